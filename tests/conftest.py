@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from tests.browser import chromium
-from tests.release import release, solutions  # noqa: F401 (fixtures)
+from tests.release import release, releases  # noqa: F401 (fixtures)
 
 # The tests already fill every core, and NumPy's own threads would only fight them for it.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

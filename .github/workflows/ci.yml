@@ -34,4 +34,4 @@ jobs:
           python-version: "3.12"
       - run: pip install uv
       - run: uv run --extra teach pytest
-      - run: uv run --extra teach pytest -rs -m "install or released or sweep"
+      - run: uv run --extra teach pytest -rs -m "(install or released or sweep) and not browser"

@@ -1,8 +1,6 @@
 """`start --update`, on a folder that the released version made and a learner worked in."""
 
 import shutil
-import subprocess
-import sys
 
 import nbformat
 import pytest
@@ -22,11 +20,10 @@ SGD_EPOCH = """def sgd_epoch(X, y, theta, learning_rate, batches):
 
 
 @pytest.fixture(scope="module")
-def worked_in(release, solutions, tmp_path_factory):
+def worked_in(releases, tmp_path_factory):
     folder = tmp_path_factory.mktemp("learner") / "my-course"
-    command = [sys.executable, "-m", "gdcourse", "start", "--no-launch", folder]
-    subprocess.run(command, cwd=release, check=True, capture_output=True)
-    answers = solutions | {"sgd_epoch": SGD_EPOCH}
+    releases["0.1.0"].gdcourse("start", "--no-launch", cwd=folder.parent)
+    answers = releases["0.1.0"].solutions | {"sgd_epoch": SGD_EPOCH}
     for path in folder.glob("*.ipynb"):
         lesson = answered(path, answers.get)
         lesson.cells.insert(2, new_markdown_cell(f"My note on {path.stem}"))
@@ -54,7 +51,8 @@ def sources(path):
 
 
 @pytest.mark.released
-def test_the_first_editions_fingerprints_are_the_releases(release):
+def test_the_first_editions_fingerprints_are_the_releases(releases):
+    release = releases["0.1.0"].folder
     expected = {
         path.name: " ".join(map(editions.fingerprint, sources(path)))
         for path in release.glob("notebooks/*.ipynb")
@@ -74,7 +72,8 @@ def test_start_only_says_what_is_newer(folder, capsys):
 
 
 @pytest.mark.released
-def test_an_update_keeps_every_answer_every_cell_and_every_old_file(folder, solutions, capsys):
+def test_an_update_keeps_every_answer_every_cell_and_every_old_file(folder, releases, capsys):
+    solutions = releases["0.1.0"].solutions
     before, today = contents(folder), editions.current()
     assert start(folder, "--update") == 0
     for name, content in before.items():
