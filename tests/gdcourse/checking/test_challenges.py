@@ -93,6 +93,15 @@ def test_a_matrix_of_one_entry_is_a_number():
 
 
 def test_only_a_value_that_needs_rounding_may_be_rounded():
-    passed = [gd.check("largest_rate", rate).passed for rate in (0.1, 2 / 20, 0.105, 0.102)]
-    assert passed == [True, True, False, False]
-    assert gd.check("step_by_hand", [2.1, 1.27]).passed
+    # The answer is [2.1, 1.2667].
+    for answer in ([2.1, 1.27], [2.1, 1.26]):
+        assert gd.check("step_by_hand", answer).passed, answer
+    for answer in ([2.105, 1.27], [2.096, 1.27], [2.1, 1.28], [2.1, 1.25]):
+        assert not gd.check("step_by_hand", answer).passed, answer
+
+
+def test_the_largest_rate_may_be_just_under_the_limit_and_never_past_it():
+    for rate in (0.1, 2 / 20, 0.099, 0.096):
+        assert gd.check("largest_rate", rate).passed, rate
+    for rate in (0.105, 0.102, 0.101, 0.09):
+        assert not gd.check("largest_rate", rate).passed, rate
