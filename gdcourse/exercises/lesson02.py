@@ -182,13 +182,14 @@ def absolute_gradient(x, y, theta):
 def _mistyped(rng):
     # The last two have their outliers among the other targets' values, where only a residual
     # shows them up.
-    for line, typos in [
+    for (intercept, slope), typos in [
         ((1, 2), {27: 20, 28: 25}),
         ((-2.5, -1), {3: 30, 8: 12, 14: 45, 15: 9, 22: 18, 26: 60}),
         ((2, 0.5), {1: -14, 4: -8, 12: 25, 24: 11, 29: 16}),
         ((0.5, -2.8), {0: -12, 3: -9, 6: -8, 23: 7, 25: 10, 28: 11}),
         ((-1.5, 2.6), {2: 9, 4: 12, 7: 6, 9: 7}),
     ]:
+        line = intercept * rng.uniform(-1, 1), slope
         # Evenly spread, so that on no draw do the outliers have one end to themselves.
         x, new_x = (np.linspace(-2.9, 2.9, 30) + draw(rng, 30) / 30).round(2), draw(rng, 200)
         y, new_y = (with_ones(rows) @ line + rng.normal(0, 0.2, len(rows)) for rows in (x, new_x))

@@ -99,7 +99,7 @@ def fix_the_shuffle(X, y, rng):
 
 def _sizes(rng):
     small = [(5, 2), (6, 3), (5, 8), (4, 1), (7, 7), (11, 4), (1, 3)]
-    for m, batch_size in [*small, (43, 8), (36, 6), (47, 10)]:
+    for m, batch_size in [*small, (43, 8), (36, 6), (47, 10), (int(rng.integers(50, 90)), 12)]:
         yield m, batch_size, np.random.default_rng(m)
 
 

@@ -42,6 +42,7 @@ def _best_if(losses, patience, **slip):
         ([8, 6, 7], 5),
         ([0.5], 1),
         *((rng.permutation(12).tolist(), patience) for patience in (1, 2, 4)),
+        ([*range(rng.integers(13, 40), 0, -1), 2, 3, 0], 2),
     ],
     hints=(
         "As you go through the list, remember the position of the lowest loss so far. How can you "
@@ -190,7 +191,8 @@ def _choices(rng):
     )
     for m, n, best in [(6, 3, 2), (4, 2, 0), (7, 4, 3), (5, 3, 1)]:
         X, thetas = with_ones(draw(rng, m, n - 1)), np.outer([4, 3, 2, 1], draw(rng, n)).round(1)
-        yield X, (X @ thetas[best]).round(1) + 0.1, thetas, floats(0.001, 0.3, 4, 20)
+        strengths = floats(0.001, 0.3, 4, rng.integers(20, 100))
+        yield X, (X @ thetas[best]).round(1) + 0.1, thetas, strengths
 
 
 def _chosen_by(score):

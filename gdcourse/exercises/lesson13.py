@@ -162,7 +162,7 @@ def layer_slopes(x, W, b, slope):
 
 
 def _layer_sizes(rng):
-    for inputs, outputs in (50, 20), (8, 200), (100, 10):
+    for inputs, outputs in (50, 20), (8, 200), (int(rng.integers(100, 150)), 10):
         yield inputs, outputs, np.random.default_rng(rng.integers(1000))
 
 

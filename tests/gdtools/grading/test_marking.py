@@ -8,6 +8,7 @@ from nbformat.v4 import new_markdown_cell
 
 import gdcourse as gd
 from gdcourse.checking.checker import judge
+from gdcourse.checking.keys import agree
 from gdcourse.checking.running import as_answer
 from gdcourse.exercises import registry
 from gdtools.course_files import LESSONS
@@ -122,12 +123,20 @@ def test_a_table_of_the_expected_lines_passes_the_check_and_earns_nothing(marker
     assert "not on others" in verdict.summary and not verdict.evidence
 
 
-def test_every_exercise_is_marked_on_cases_that_the_check_does_not_show():
-    scheme = Scheme()
-    for name, exercise in registry.items():
-        if exercise.cases and not exercise.judge:
-            key, shown = scheme.key(name), {repr(case) for case in exercise.key().cases}
-            assert {repr(key.cases[number]) for number in key.secret} - shown, name
+def accepts(key, number, outcome):
+    """Say whether an outcome would be right for one of a key's cases."""
+    if key.judge:
+        return not key.judge(outcome.value, *key.cases[number], *key.unseen[number])
+    rights = [key.expected, *key.also_right]
+    return any(agree(outcome, right[number], key.tolerance) for right in rights)
+
+
+@pytest.mark.parametrize("name", [name for name, exercise in registry.items() if exercise.cases])
+def test_marking_needs_a_result_that_the_check_does_not_show(name):
+    """So no table of the shown results earns the mark, however it is looked up."""
+    shown, key = registry[name].key().expected, Scheme().key(name)
+    assert all(accepts(key, number, key.expected[number]) for number in key.secret)
+    assert not all(any(accepts(key, number, each) for each in shown) for number in key.secret)
 
 
 def test_a_hang_or_a_crash_costs_only_the_answers_that_need_it(marker):
