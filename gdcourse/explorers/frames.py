@@ -61,7 +61,14 @@ class Frames:
         height = 0.15 + 0.25 * len(caption.splitlines())
         with own_style():
             strip = Figure(figsize=(self._canvas.figure.get_figwidth(), height), dpi=DPI)
-            strip.text(0.01, 0.5, caption, va="center", linespacing=1.4, **style.plain(caption))
+            strip.text(
+                0.01,
+                0.5,
+                caption,
+                va="center",
+                linespacing=1.4,
+                **style.literal_text_properties(caption),
+            )
             canvas = FigureCanvasAgg(strip)
             canvas.draw()
         return _encode(np.vstack([np.asarray(canvas.buffer_rgba()), self._pixels()]), "png")

@@ -1,12 +1,16 @@
-"""The course's figures. Each draws on the `ax` it is given, or on a new one, and returns it."""
+"""The course's plotting functions.
 
-from .classes import classes, images, regions
+Each draws on the matplotlib Axes that it is given as `ax`, or on a new one, and returns that Axes.
+One Axes of a figure is called a panel here, and `panels` makes a figure with several.
+"""
+
+from .annotations import note, steps
+from .classification import classes, images, regions
 from .diagrams import Block, blocks, flow
 from .figures import panels
 from .fits import features, fit, hypothesis, plane, points, predictions, residuals
-from .graphs import curves, function, losses, tangent
-from .labels import note, steps
-from .maps import arrows, basins, cloud, contour_map, mark, path, surface
+from .line_plots import curves, function, losses, tangent
+from .parameter_space import arrows, basins, cloud, contour_map, mark, path, surface
 
 __all__ = [
     "Block",

@@ -1,4 +1,4 @@
-"""Pictures of data, and of models laid over them."""
+"""Plots of data, and of the models that are fitted to them."""
 
 from __future__ import annotations
 
@@ -12,33 +12,36 @@ from ..core.inputs import Array
 from ..core.models import Model, linear
 from ..datasets import Dataset
 from . import style
-from .figures import panels, plot
+from .figures import panels, plot_function
 
 MOST_PANELS = 12
 
 
-@plot
+@plot_function
 def scatter(x: Any, y: Any, xlabel: str, ylabel: str, *, title: str = "", ax: Any = None) -> None:
-    """Draw one dot a row, smaller and fainter where there are many."""
+    """Draw a scatter plot. The more points there are, the smaller and fainter the dots."""
     size = float(np.clip(50 / np.sqrt(len(y)), 2.5, 10))
     look = {"markersize": max(size, 5) if len(y) < 500 else size, "markeredgewidth": 0}
     alpha = 1 if len(y) < 50 else 0.6
     ax.plot(np.ravel(x), y, "o", color=style.DATA, alpha=alpha, label="data", zorder=3, **look)
     ax.locator_params(axis="x", nbins=6 if np.abs(x).max() < 1e4 else 4)  # Room for long numbers.
     ax.ticklabel_format(scilimits=(-3, 5), useMathText=True)
-    style.label(ax, fill(xlabel, 32), fill(ylabel, 32), title)
+    style.set_labels(ax, fill(xlabel, 32), fill(ylabel, 32), title)
 
 
-@plot
+@plot_function
 def points(data: Dataset, *, title: str = "", ax: Any = None) -> None:
-    """Draw the target against the only feature."""
+    """Draw a scatter plot of the target against the feature, for `data` with one feature."""
     if data.x.size != len(data.y):
         raise ValueError(f"data has x of shape {data.x.shape}; for several, use plots.features")
     scatter(data.x, data.y, data.feature_names[0], data.target_name, title=title, ax=ax)
 
 
 def features(data: Dataset) -> Any:
-    """Draw the target against each of the first twelve features, a panel each."""
+    """Draw a scatter plot of the target against each feature of `data`, up to the first twelve.
+
+    This makes a new figure with a panel for each feature, and returns the first panel.
+    """
     names = data.feature_names
     axes = panels(min(len(names), MOST_PANELS))
     for ax, column, name in zip(axes, data.x.reshape(len(data.y), -1).T, names, strict=False):
@@ -50,25 +53,31 @@ def features(data: Dataset) -> Any:
     return axes[0]
 
 
-@plot
+@plot_function
 def hypothesis(
     model: Model, theta: Any, label: str = "fit", *, ax: Any = None, **look: Any
 ) -> None:
-    """Draw the model's predictions right across the panel."""
+    """Draw the predictions of `model` at `theta` as a line across the whole panel.
+
+    `label` names the line in the legend. `look` holds matplotlib line properties, such as `color`.
+    """
     left, right = ax.get_xlim()
     x = np.linspace(left, right, 2 if model is linear else 1000)
     look = {"color": style.FIT, "zorder": 3.5, **look}
     ax.plot(x, model.predict(x, np.asarray(theta)), label=label, scalex=False, **look)
 
 
-def sticks(data: Dataset, model: Model, theta: Any) -> Array:
-    """Return the points of one line that joins each row to its prediction. NaN lifts the pen."""
+def residual_segments(data: Dataset, model: Model, theta: Any) -> Array:
+    """Return the (x, y) points of a vertical segment from each data point to its prediction.
+
+    A NaN follows each segment. Matplotlib leaves a gap there, so one line can draw them all.
+    """
     x = np.ravel(data.x)
     ends = np.column_stack([data.y, model.predict(x, np.asarray(theta)), np.full(len(x), np.nan)])
     return np.column_stack([x.repeat(3), ends.ravel()])
 
 
-@plot
+@plot_function
 def fit(
     data: Dataset,
     theta: Any,
@@ -79,43 +88,57 @@ def fit(
     title: str = "",
     ax: Any = None,
 ) -> None:
-    """Draw the data with the model at `theta`, and faintly at each `earlier` theta."""
+    """Draw `data` with one feature as dots, and the predictions of `model` at `theta` as a line.
+
+    Each theta in `earlier` adds a faint line. With `residuals=True`, a vertical segment joins each
+    data point to its prediction.
+    """
     points(data, title=title, ax=ax)
-    for old in earlier:
-        hypothesis(model, old, "earlier fits", alpha=0.35, linewidth=1.5, zorder=2, ax=ax)
+    for earlier_theta in earlier:
+        hypothesis(model, earlier_theta, "earlier fits", alpha=0.35, linewidth=1.5, zorder=2, ax=ax)
     if residuals:
         width = 2 if len(data.y) < 20 else 0.6
-        ax.plot(*sticks(data, model, theta)[:-1].T, color=style.GUIDE, lw=width, label="residuals")
+        segments = residual_segments(data, model, theta)[:-1]
+        ax.plot(*segments.T, color=style.GUIDE, lw=width, label="residuals")
     hypothesis(model, theta, ax=ax)
 
 
-@plot
+@plot_function
 def _plane(data: Dataset, theta: Any, *, ax: Any) -> None:
     ax.plot(*data.x.T, data.y, "o", color=style.DATA, label="data")
     if theta is not None:
-        a, b = np.meshgrid(*np.linspace(data.x.min(axis=0), data.x.max(axis=0), 8).T)
-        heights = linear.predict(np.column_stack([a.ravel(), b.ravel()]), theta).reshape(a.shape)
-        ax.plot_wireframe(a, b, heights, color=style.FIT, linewidth=1, label="fit")
+        x1, x2 = np.meshgrid(*np.linspace(data.x.min(axis=0), data.x.max(axis=0), 8).T)
+        h = linear.predict(np.column_stack([x1.ravel(), x2.ravel()]), theta).reshape(x1.shape)
+        ax.plot_wireframe(x1, x2, h, color=style.FIT, linewidth=1, label="fit")
     ax.view_init(elev=16, azim=-68)
     ax.locator_params(nbins=4)
-    style.label(ax, *data.feature_names)
-    ax.set_zlabel(data.target_name, **style.plain(data.target_name))
+    style.set_labels(ax, *data.feature_names)
+    ax.set_zlabel(data.target_name, **style.literal_text_properties(data.target_name))
 
 
 def plane(data: Dataset, theta: Any = None, *, ax: Any = None) -> Any:
-    """Draw data with two features on a 3D panel, with the plane at `theta` if one is given."""
+    """Draw `data` with two features as a 3D scatter plot.
+
+    If `theta` is given, also draw the linear model's predictions, which form a plane.
+    """
     return _plane(data, theta, ax=ax or panels(solid=True)[0])
 
 
-@plot
+@plot_function
 def predictions(predicted: Any, y: Any, name: str, *, title: str = "", ax: Any = None) -> None:
-    """Draw predicted against actual values: a perfect model lies on the diagonal."""
+    """Draw a scatter plot of the `predicted` values against the actual values `y`.
+
+    Perfect predictions would lie on the dashed diagonal. `name` is the target's name, for the axes.
+    """
     scatter(y, predicted, f"actual {name}", f"predicted {name}", title=title, ax=ax)
     hypothesis(linear, [0, 1], "perfect prediction", color="black", ls="--", lw=1.4, ax=ax)
 
 
-@plot
+@plot_function
 def residuals(x: Any, values: Any, xlabel: str, *, title: str = "", ax: Any = None) -> None:
-    """Draw residuals against `x`: a model that has missed nothing leaves a level band."""
+    """Draw a scatter plot of the residuals `values` against `x`, with a dashed line at zero.
+
+    `xlabel` says what `x` is. A good model's residuals show no pattern around the line.
+    """
     scatter(x, values, xlabel, "residual h − y", title=title, ax=ax)
     ax.axhline(0, color="black", linestyle="--", linewidth=1.4, zorder=4)

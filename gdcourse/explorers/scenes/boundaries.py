@@ -46,15 +46,17 @@ def move_the_boundary(left: Any, right: Any) -> Move:
     right.set(xlim=(0, 360), ylim=(0.02, 20), yscale="log", xticks=range(0, 361, 90))
     right.yaxis.set_major_formatter("{x:g}")
     right.grid(True)
-    style.label(right, "angle (degrees)", "loss")
-    boundary = pens.line(left, "_boundary", color=style.INK, zorder=4)
+    style.set_labels(right, "angle (degrees)", "loss")
+    boundary = pens.line(left, "_boundary", color=style.FOREGROUND, zorder=4)
     sure = [
         pens.line(left, f"h = {h}", color=color, linestyle=dash, linewidth=1.6, zorder=4)
         for h, color, dash in [(0.1, style.DATA, ":"), (0.9, style.FIT, "--")]
     ]
     names = ["cross-entropy", "squared error"]
     curves = [pens.line(right, name, **look) for name, look in zip(names, style.SERIES)]
-    dots = pens.line(right, "_chosen", linestyle="", marker="o", markersize=9, color=style.INK)
+    dots = pens.line(
+        right, "_chosen", linestyle="", marker="o", markersize=9, color=style.FOREGROUND
+    )
 
     def move(angle: float, shift: float, steepness: float) -> Reading:
         at = int(np.abs(ANGLES - angle).argmin())

@@ -88,7 +88,7 @@ def backward_steps(left: Any, right: Any) -> Move:
     centres, is_level = np.array([*places.values()]), ends[:, 0, 1] == ends[:, 1, 1]
     falls = np.sign(ends[:, 0, 1] - ends[:, 1, 1])
     beside = np.column_stack([0.2 * falls, 0.07 + 0.06 * is_level])
-    write_values = _numbers(left, "value", centres, style.INK)
+    write_values = _numbers(left, "value", centres, style.FOREGROUND)
     write_locals = _numbers(left, "local slope", ends.mean(axis=1) + beside, style.DATA)
     write_slopes = _numbers(left, "slope so far", centres - [0, 0.18], style.FIT)
     current = pens.line(left, "this arrow", color=style.GRADIENT, linewidth=9, alpha=0.45)

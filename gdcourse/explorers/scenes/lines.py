@@ -12,7 +12,7 @@ from ...core.inputs import Array
 from ...core.models import linear
 from ...core.objectives import LeastSquares
 from ...plots import style
-from ...plots.fits import sticks
+from ...plots.fits import residual_segments
 from .. import pens
 from ..controls import log_slider, slider, steps
 from ..engine import Move, Reading, explorer
@@ -41,7 +41,7 @@ def fit_by_hand(left: Any, right: Any) -> Move:
 
     def move(slope: float, intercept: float) -> Reading:
         theta = np.array([intercept, slope])
-        residuals(sticks(data, linear, theta))
+        residuals(residual_segments(data, linear, theta))
         fit(theta)
         point(theta)
         yours, least = loss(theta), loss(best)
@@ -62,8 +62,8 @@ def step_through(left: Any, right: Any) -> Move:
     plots.contour_map(loss, (-2.5, 1.7), (-0.3, 3.4), ax=right, **frame)
     plots.note([-0.4, 0.7], "steep wall", (0, 0), ax=right)
     plots.note([0.4, 2.27], "valley floor", (20, 55), ax=right)
-    contour = pens.line(right, "contour through θ", color=style.INK, linewidth=1.6)
-    corner = pens.line(right, "_right angle", color=style.INK, linewidth=1.2)
+    contour = pens.line(right, "contour through θ", color=style.FOREGROUND, linewidth=1.6)
+    corner = pens.line(right, "_right angle", color=style.FOREGROUND, linewidth=1.2)
     curvatures, directions = np.linalg.eigh(loss.hessian)
     angles = np.linspace(0, 2 * np.pi, 120)
     ellipse = np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(curvatures) @ directions.T

@@ -83,10 +83,10 @@ def spiral_network(left: Any, right: Any) -> Move:
     dots = {"linestyle": "", "marker": "s", "markersize": 1.2, "markeredgewidth": 0}
     creases = pens.line(left, "_creases", color="#999999", **dots)
     boundary = pens.line(
-        left, "decision boundary", color=style.INK, linewidth=1.8, solid_capstyle="butt"
+        left, "decision boundary", color=style.FOREGROUND, linewidth=1.8, solid_capstyle="butt"
     )
     ring = {"linestyle": "", "marker": "o", "markersize": 10, "fillstyle": "none"}
-    mistakes = pens.line(left, "wrong", color=style.INK, markeredgewidth=0.7, **ring)
+    mistakes = pens.line(left, "wrong", color=style.FOREGROUND, markeredgewidth=0.7, **ring)
     curve = pens.graph(right, "_J")
     points = np.vstack([data.x, GRID])
 

@@ -55,11 +55,13 @@ def steps_and_penalty(left: Any, right: Any) -> Move:
     right.set(xscale="log", xlim=(0.8, 40_000), ylim=(0, 0.25))
     right.axhline(GOAL, color=style.GUIDE, linestyle=":", linewidth=1.4, label="goal")
     right.grid(True)
-    style.label(right, "step", "J, without the penalty")
+    style.set_labels(right, "step", "J, without the penalty")
     fit = pens.line(left, "fit", color=style.FIT, zorder=4)
     names = ["training", "validation"]
     curves = [pens.line(right, name, **look) for name, look in zip(names, style.SERIES)]
-    dots = pens.line(right, "_chosen", linestyle="", marker="o", markersize=9, color=style.INK)
+    dots = pens.line(
+        right, "_chosen", linestyle="", marker="o", markersize=9, color=style.FOREGROUND
+    )
 
     def move(steps: int, strength: float) -> Reading:
         at, thetas = STEPS.index(steps), runs[strength]

@@ -33,7 +33,7 @@ def bowl(*curvatures: float) -> LeastSquares:
 )
 def stability_limit(left: Any, right: Any) -> Move:
     """Raise the learning rate on J = (θ₀² + c θ₁²) / 2, of curvature c, until the run diverges."""
-    style.label(left, "θ₀", "θ₁")
+    style.set_labels(left, "θ₀", "θ₁")
     left.set(xlim=(-4.6, 2.6), ylim=(-2.7, 2.7), aspect="equal")
     plots.curves(None, {}, "step", "parameter", ylim=(-4.5, 4.5), ax=right).set_xlim(-0.5, 31)
     contours, path = pens.contours(left, [1, 2, 3, 4, 6, 9]), pens.path(left)
@@ -68,7 +68,7 @@ def stability_limit(left: Any, right: Any) -> Move:
 def feature_scale(left: Any, right: Any) -> Move:
     """Shift x by some standard deviations, then scale it, and descend at the best learning rate."""
     data, near = datasets.line(), 1e-6
-    style.label(left, "θ₀ − best θ₀", "θ₁ − best θ₁", "Zoomed to keep the start in view")
+    style.set_labels(left, "θ₀ − best θ₀", "θ₁ − best θ₁", "Zoomed to keep the start in view")
     left.set(xlim=(-1.4, 1.4), ylim=(-1.15, 1.15), aspect="equal")
     frame = {"theory": {"tolerance": near}, "ylim": (1e-8, 1e3)}
     plots.losses({}, minimum=0, ax=right, **frame).set_xlim(-4, 206)

@@ -3,7 +3,7 @@ from matplotlib.colors import same_color
 
 from gdcourse import plots
 from gdcourse.plots import Block
-from gdcourse.plots.diagrams import LIT
+from gdcourse.plots.diagrams import HIGHLIGHT_COLOR
 
 
 def described(ax):
@@ -30,7 +30,9 @@ def test_a_flow_joins_the_boxes_that_it_names():
     boxes = {"a": (0, 0, "first"), "b": (1, 0, "second"), "c": (1, 1, "third")}
     ax = plots.flow(boxes, [("a", "b", "on"), ("c", "a")], lit=["b"], title="loop")
     assert arrows(ax) == [((0, 0), (1, 0)), ((1, 1), (0, 0))]
-    lit = [same_color(text.get_bbox_patch().get_facecolor(), LIT) for text in ax.texts[:3]]
+    lit = [
+        same_color(text.get_bbox_patch().get_facecolor(), HIGHLIGHT_COLOR) for text in ax.texts[:3]
+    ]
     assert lit == [False, True, False]
     assert described(ax) == "loop: a picture\n  labelled: first; second; third; on"
 
@@ -43,7 +45,9 @@ def test_blocks_show_each_entry_in_its_row_and_column():
     at = {text.get_text(): text.xy for text in ax.texts}
     assert [at[entry] for entry in ("1", "2", "−6")] == [(0.5, 1), (1.5, 1), (1.5, -1)]
     assert at["7"][0] == at["8"][0] and at["9"][1] == at["0"][1]
-    assert [i for i, cell in enumerate(ax.patches) if same_color(cell.get_facecolor(), LIT)] == [
+    assert [
+        i for i, cell in enumerate(ax.patches) if same_color(cell.get_facecolor(), HIGHLIGHT_COLOR)
+    ] == [
         2,
         3,
     ]

@@ -26,16 +26,16 @@ def shown(ax):
     return ax._repr_mimebundle_()[0]
 
 
-def test_a_fit_shows_the_data_the_line_and_each_miss():
+def test_a_fit_shows_the_data_the_line_and_each_residual():
     ax = plots.fit(THREE, [1, 1], earlier=[[0, 3]], residuals=True)
     assert drawn(ax, "data").tolist() == [[1, 3], [2, 5], [3, 7]]
     x, y = drawn(ax, "fit").T
     assert np.allclose(y, 1 + x) and x[0] <= 1 and x[-1] >= 3
     x, y = drawn(ax, "earlier fits").T
     assert np.allclose(y, 3 * x)
-    sticks = drawn(ax, "residuals")
-    assert sticks[::3].tolist() == [[1, 3], [2, 5], [3, 7]]
-    assert sticks[1::3].tolist() == [[1, 2], [2, 3], [3, 4]]
+    segments = drawn(ax, "residuals")
+    assert segments[::3].tolist() == [[1, 3], [2, 5], [3, 7]]
+    assert segments[1::3].tolist() == [[1, 2], [2, 3], [3, 4]]
 
 
 def test_a_curved_model_is_drawn_curved():
@@ -54,7 +54,7 @@ def test_each_contour_lies_at_its_own_height_and_higher_is_darker(objective):
     assert (np.diff(shading.get_facecolor()[:, :3].sum(axis=1)) < 0).all()
 
 
-def test_a_map_shows_its_paths_and_marks_and_holds_still_for_a_runaway():
+def test_a_map_shows_its_paths_and_marks_and_keeps_its_limits_when_a_run_diverges():
     run = gd.descend(LOSS, [0, 1], 1.0, 200)
     ax = plots.contour_map(
         LOSS, (-3, 5), (0, 4), paths={"run": run.path}, minimum=[1, 2], truth=[0, 3], equal=True
@@ -72,7 +72,7 @@ def test_a_path_has_a_ring_at_its_start_and_dots_only_if_it_is_short():
     assert route.get_marker() and not plots.path(np.ones((1000, 2))).lines[0].get_marker()
 
 
-def test_level_ground_has_no_contours():
+def test_a_constant_function_has_no_contours():
     assert not plots.contour_map(lambda theta: 1.0, (0, 1), (0, 1)).collections
 
 
@@ -147,7 +147,7 @@ def test_dollar_signs_stay_text():
 
 
 def test_chinese_names_get_real_glyphs():
-    if style.plain("面")["fontfamily"] == ["DejaVu Sans"]:
+    if style.literal_text_properties("面")["fontfamily"] == ["DejaVu Sans"]:
         fonts = " ".join(font.name for font in mpl.font_manager.fontManager.ttflist)
         assert "CJK" not in fonts and "YaHei" not in fonts
         pytest.skip("no Chinese font is installed")
