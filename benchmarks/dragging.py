@@ -1,4 +1,4 @@
-"""From the mouse to the picture in JupyterLab, against the same scene under `interact`."""
+"""Time an explorer in JupyterLab from a drag to its image, against `interact`."""
 
 from pathlib import Path
 from statistics import median
@@ -15,9 +15,9 @@ unshown = gd.explorers.{name}()
 mark_shown(unshown)
 {name} = unshown.scene
 
-@ipywidgets.interact(**{{key: control.make() for key, control in {name}.controls.items()}})
+@ipywidgets.interact(**{{key: control.make_slider() for key, control in {name}.controls.items()}})
 def redraw(**settings):
-    display(Image(afresh({name}, **settings), width=840))
+    display(Image(draw_afresh({name}, **settings), width=840))
 """
 IMPORTS = f"""
 import sys
@@ -26,19 +26,21 @@ import ipywidgets
 from IPython.display import Image
 import gdcourse as gd
 from gdcourse.showing import mark_shown
-from benchmarks.explorers import afresh
+from benchmarks.explorers import draw_afresh
 """
 
 
 def _measure(page: Any, index: int) -> tuple[float, float, float]:
     """Return the seconds from one move to its picture, and a long drag's frame rate and lag."""
     cell = driver.show(page, index)
-    hops = [driver.drag(page, cell, share / 10, moves=1, quiet=300) for share in (6, 2, 7, 3) * 2]
-    wait = median(hop["frames"][0] - hop["moves"][-1] for hop in hops)
-    seen = driver.drag(page, cell, 0.8, moves=100, quiet=2000)
-    frames, moves = seen["frames"], seen["moves"]
+    single_moves = [
+        driver.drag(page, cell, share / 10, moves=1, quiet=300) for share in (6, 2, 7, 3) * 2
+    ]
+    latency = median(drag["frames"][0] - drag["moves"][-1] for drag in single_moves)
+    long_drag = driver.drag(page, cell, 0.8, moves=100, quiet=2000)
+    frames, moves = long_drag["frames"], long_drag["moves"]
     rate = len(frames) / (frames[-1] - moves[0])
-    return wait / 1000, rate * 1000, max(0, frames[-1] - moves[-1]) / 1000
+    return latency / 1000, rate * 1000, max(0, frames[-1] - moves[-1]) / 1000
 
 
 def run() -> None:
@@ -55,7 +57,7 @@ def run() -> None:
             results = [_measure(page, index) for index in range(1, len(sources))]
     rows = []
     for name, ours, theirs in zip(NAMES, results[::2], results[1::2]):
-        for label, (wait, rate, lag) in {name: ours, "  under interact": theirs}.items():
-            ratio = f"{theirs[0] / wait:.1f}"
-            rows.append([label, duration(wait), ratio, f"{rate:.1f}", duration(lag)])
+        for label, (latency, rate, lag) in {name: ours, "  under interact": theirs}.items():
+            ratio = f"{theirs[0] / latency:.1f}"
+            rows.append([label, duration(latency), ratio, f"{rate:.1f}", duration(lag)])
     table(["", "move to picture", "times quicker", "frames a second", "lag after a drag"], rows)

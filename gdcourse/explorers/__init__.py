@@ -1,18 +1,22 @@
-"""Pictures with sliders. Each is shown by calling it in a notebook's cell."""
+"""Explorers: interactive figures with sliders, and a read-out that describes the result in text.
+
+To show one, call it in a notebook's cell, as in `gd.explorers.step_size()`. To write your own, use
+`explorer`, `controls`, `pens` and `Reading`.
+"""
 
 from . import controls, pens
 from .engine import Explorer, Reading, explorer
+from .scenes.backpropagation import backward_steps
 from .scenes.basins import basin_map
 from .scenes.batches import batch_and_rate, gradient_cloud
 from .scenes.boundaries import move_the_boundary
-from .scenes.curvature import newton_or_descent
-from .scenes.graphs import backward_steps
-from .scenes.layers import starting_weights
-from .scenes.lines import choose_start, fit_by_hand, step_size, step_through
+from .scenes.conditioning import feature_scale, race, stability_limit
+from .scenes.derivatives import direction_dial, tangent_line
+from .scenes.initialisation import starting_weights
+from .scenes.line_fitting import choose_start, fit_by_hand, step_size, step_through
 from .scenes.networks import spiral_network
-from .scenes.penalties import steps_and_penalty
-from .scenes.slopes import direction_dial, tangent_line
-from .scenes.valleys import feature_scale, race, stability_limit
+from .scenes.newton import newton_or_descent
+from .scenes.regularisation import steps_and_penalty
 
 __all__ = [
     "Explorer",

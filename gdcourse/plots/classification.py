@@ -19,9 +19,7 @@ COLORS_AND_MARKERS = [(style.DATA, "o"), (style.FIT, "^"), (style.TRUTH, "s"), (
 PROBABILITY_COLORMAP = LinearSegmentedColormap.from_list(
     "probability", ["#B4D5EA", "#FFFFFF", "#F6CDAD"]
 )
-DIVERGING_COLORMAP = LinearSegmentedColormap.from_list(
-    "diverging", [style.DATA, "#FFFFFF", style.FIT]
-)
+SIGNED_COLORMAP = LinearSegmentedColormap.from_list("signed", [style.DATA, "#FFFFFF", style.FIT])
 
 
 @plot_function
@@ -81,7 +79,7 @@ def images(
     vmax = np.abs(rows).max() or 1
     if side**2 != rows.shape[1]:
         raise ValueError(f"each row must fill a square, as 64 does; got shape {rows.shape}")
-    cmap, vmin = (DIVERGING_COLORMAP, -vmax) if rows.min() < 0 else ("Greys", 0)
+    cmap, vmin = (SIGNED_COLORMAP, -vmax) if rows.min() < 0 else ("Greys", 0)
     x_spacing = 1.15  # Each image is 1 wide and 1 high.
     y_spacing = 1.5 if len(titles) else 1.15
     for k, row in enumerate(rows):

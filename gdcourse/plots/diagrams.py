@@ -47,8 +47,8 @@ def flow(
         if label:
             sideways = bend * (end - start)[::-1] * [1, -1]
             add_text(ax, label, (start + end) / 2 + sideways, (0, 0 if bend else 12), gid="label")
-    centers = np.array([(x, y) for x, y, _ in boxes.values()], dtype=float)
-    low, high = centers.min(axis=0) - 0.5, centers.max(axis=0) + 0.5
+    centres = np.array([(x, y) for x, y, _ in boxes.values()], dtype=float)
+    low, high = centres.min(axis=0) - 0.5, centres.max(axis=0) + 0.5
     style.hide_axes(ax, (low[0], high[0]), (low[1], high[1]), title)
 
 

@@ -15,33 +15,36 @@ from ...core.objectives import Function, LeastSquares
 from .. import pens
 from ..controls import choice
 from ..engine import Move, Reading, explorer
-from .readouts import pair
+from .readouts import format_pair
 
 AMPLITUDES = tuple(n / 4 for n in range(1, 17))
 FREQUENCIES = tuple(n / 20 for n in range(4, 57))
-RATE, STEPS = 0.005, 1500
+LEARNING_RATE, STEPS = 0.005, 1500
 
 
 @cache
-def _runs() -> Array:
-    """Descend from every start the sliders offer, all as one run with many parameters.
+def _paths() -> Array:
+    """Return every fifth point of the path from each start that the sliders can choose.
 
-    Returns every fifth step, in shape (amplitude, frequency, step, 2).
+    The shape is (amplitude, frequency, step, 2). For speed, all the starts are joined into one long
+    theta, and descend in one run.
     """
     data = datasets.sine(noise=0)
-    # The data are symmetric, so half give the same mean. Sines are far quicker in 32 bits.
+    # The data are symmetric, so half of them give the same gradient. np.sin is quicker in float32.
     x, y = (column[data.x > 0].astype(np.float32) for column in (data.x, data.y))
 
     def gradient(thetas: Array) -> Array:
         amplitude, frequency = thetas.astype(np.float32).reshape(2, -1)
         phase = np.outer(frequency, x)
-        wave = np.sin(phase)
-        residual = amplitude[:, None] * wave - y
-        slopes = np.einsum("ij,ij->i", residual, wave), residual * np.cos(phase) @ x * amplitude
-        return np.concatenate(slopes) / len(x)
+        sines = np.sin(phase)
+        residual = amplitude[:, None] * sines - y
+        amplitude_gradient = np.einsum("ij,ij->i", residual, sines)  # a dot product for each row
+        frequency_gradient = residual * np.cos(phase) @ x * amplitude
+        return np.concatenate([amplitude_gradient, frequency_gradient]) / len(x)
 
     starts = np.array(np.meshgrid(AMPLITUDES, FREQUENCIES, indexing="ij"))
-    path = descend(Function(lambda _: 0, gradient), starts.ravel(), RATE, STEPS).path
+    objective = Function(lambda _: 0, gradient)  # Only the gradient is needed.
+    path = descend(objective, starts.ravel(), LEARNING_RATE, STEPS).path
     return path[::5].reshape(-1, *starts.shape).transpose(2, 3, 0, 1).copy()
 
 
@@ -51,23 +54,27 @@ def _runs() -> Array:
     goal="find a start that reaches the true curve.",
 )
 def basin_map(left: Any, right: Any) -> Move:
-    """Choose where to start fitting θ₀ sin(θ₁ x), and see which minimum the run falls into."""
-    data, runs = datasets.sine(noise=0), _runs()
+    """Show which minimum gradient descent reaches from each start, when it fits θ₀ sin(θ₁ x).
+
+    Left: the data and the final fit. Right: the path on a contour plot of the loss, with marks at
+    the starts that do and do not reach the global minimum. The sliders set the start.
+    """
+    data, paths = datasets.sine(noise=0), _paths()
     loss = LeastSquares(sine, data.x, data.y)
-    found = np.abs(runs[:, :, -1] - data.truth).max(axis=-1) < 0.25
+    reaches_truth = np.abs(paths[:, :, -1] - data.truth).max(axis=-1) < 0.25
     plots.points(data, ax=left).set_ylim(-4, 4)
     plots.contour_map(loss, (-0.4, 4.2), (0, 3), numbered=False, ax=right)
-    plots.basins(runs[1::2, ::2, 0].reshape(-1, 2), found[1::2, ::2].ravel(), ax=right)
+    plots.basins(paths[1::2, ::2, 0].reshape(-1, 2), reaches_truth[1::2, ::2].ravel(), ax=right)
     right.set(xlabel="amplitude θ₀", ylabel="frequency θ₁")
     fit, path = pens.fit(left, model=sine), pens.path(right, dots=False)
 
     def move(start_frequency: float, start_amplitude: float) -> Reading:
         start = AMPLITUDES.index(start_amplitude), FREQUENCIES.index(start_frequency)
-        theta = runs[start][-1]
+        theta = paths[start][-1]
         fit(theta)
-        path(runs[start])
-        text = f"After {STEPS:,} steps, θ = {pair(theta, 2)} and J = {loss(theta):.3f}.\n"
-        if found[start]:
+        path(paths[start])
+        text = f"After {STEPS:,} steps, θ = {format_pair(theta, 2)} and J = {loss(theta):.3f}.\n"
+        if reaches_truth[start]:
             return Reading(text + "The run reached the global minimum: the true curve.", True)
         end = "on a plateau" if theta[1] < 0.2 else "near a local minimum"
         return Reading(f"{text}The run is stuck {end}.")

@@ -1,25 +1,12 @@
 """The explorers of lessons 10 and 11, against the lessons' own code."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import gdcourse as gd
-from tests.gdcourse.explorers.test_scenes import drawn
+from tests.gdcourse.explorers.shared import drawn, explorer_at
 from tests.lessons.course import variables
-
-
-@cache
-def made(name):
-    return getattr(gd.explorers, name)()
-
-
-def moved(name, **settings):
-    for control, value in settings.items():
-        made(name).controls[control].value = value
-    return made(name).reading, *made(name).figure.axes
 
 
 @pytest.mark.parametrize("name", ["move_the_boundary", "steps_and_penalty"])
@@ -35,7 +22,8 @@ def test_the_goal_starts_unmet_and_the_legend_fits(name):
 )
 def test_move_the_boundary(angle, shift, steepness, met):
     at = variables("10_classification")
-    reading, left, right = moved("move_the_boundary", angle=angle, shift=shift, steepness=steepness)
+    explorer = explorer_at("move_the_boundary", angle=angle, shift=shift, steepness=steepness)
+    reading, (left, right) = explorer.reading, explorer.figure.axes
     theta = steepness * np.array([-shift, np.cos(np.radians(angle)), np.sin(np.radians(angle))])
     entropy = gd.CrossEntropy(gd.models.linear, at.birds.x, at.y)(theta)
     squared = np.mean((at.sigmoid(at.X @ theta) - at.y) ** 2) / 2
@@ -55,7 +43,8 @@ def test_move_the_boundary(angle, shift, steepness, met):
 )
 def test_steps_and_penalty(steps, strength, met):
     at = variables("11_regularisation")
-    reading, left, right = moved("steps_and_penalty", steps=steps, strength=strength)
+    explorer = explorer_at("steps_and_penalty", steps=steps, strength=strength)
+    reading, (left, right) = explorer.reading, explorer.figure.axes
     theta = at.decayed[strength] if strength else at.path[steps]
     seen, unseen = at.loss(at.X, at.y, theta), at.loss(at.X_val, at.y_val, theta)
     assert reading.met == met

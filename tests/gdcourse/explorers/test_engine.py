@@ -16,7 +16,7 @@ from PIL import Image
 
 import gdcourse as gd
 from gdcourse.explorers import Reading, controls, explorer, pens
-from gdcourse.explorers.frames import DPI, own_style
+from gdcourse.explorers.frames import DPI, isolated_style
 
 
 def pixels(picture):
@@ -39,7 +39,7 @@ def test_a_frame_is_what_a_full_redraw_would_give(name):
     next(iter(moved.controls.values())).value = 0.2 if name == "feature_scale" else 200
     redrawn = BytesIO()
     moved.figure.set_layout_engine("none")
-    with own_style():
+    with isolated_style():
         moved.figure.savefig(redrawn, format="png", dpi=DPI)
     expected = pixels(redrawn.getvalue())
     assert (abs(pixels(moved.image.value) - expected) > 100).sum() < 100
@@ -147,14 +147,16 @@ def test_an_error_leaves_nothing_of_the_last_setting():
 )
 def test_a_typed_value_goes_to_the_nearest_notch(control, typed, value, shown):
     drawn = []
-    bar, number, *_ = controls.row(control, "n", lambda: drawn.append(bar.value)).children
-    start, number.value = bar.value, typed
-    assert (bar.value, number.value) == (pytest.approx(value), shown)
-    assert drawn == ([] if value == start else [bar.value])
+    slider, text_box, *_ = controls.slider_row(
+        control, "n", lambda: drawn.append(slider.value)
+    ).children
+    start, text_box.value = slider.value, typed
+    assert (slider.value, text_box.value) == (pytest.approx(value), shown)
+    assert drawn == ([] if value == start else [slider.value])
 
 
 def test_an_explorer_appears_once_from_any_line():
-    habits = {
+    explorers_per_cell = {
         "import gdcourse as gd; make = gd.explorers.tangent_line": 0,
         "make()": 1,
         "kept = make(); kept.controls['theta'].value = 1": 1,
@@ -163,8 +165,8 @@ def test_an_explorer_appears_once_from_any_line():
         "frames = kept.sweep(2)": 0,
         "kept": 1,
     }
-    ran = NotebookClient(new_notebook(cells=list(map(new_code_cell, habits)))).execute()
-    for cell, count in zip(ran.cells, habits.values()):
+    ran = NotebookClient(new_notebook(cells=list(map(new_code_cell, explorers_per_cell)))).execute()
+    for cell, count in zip(ran.cells, explorers_per_cell.values()):
         assert [output.data["text/plain"][:8] for output in cell.outputs] == ["Explorer"] * count
 
 

@@ -1,36 +1,18 @@
 """The explorers of lessons 14 and 15, against answers worked out here."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import gdcourse as gd
+from tests.gdcourse.explorers.shared import cached_explorer, drawn, explorer_at
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-@cache
-def made(name):
-    explorer = getattr(gd.explorers, name)()
-    assert not explorer.reading.met
-    return explorer
-
-
-def moved(name, **settings):
-    for control, value in settings.items():
-        made(name).controls[control].value = value
-    return made(name)
-
-
-def drawn(ax, label):
-    return next(line.get_xydata() for line in ax.lines if line.get_label() == label)
-
-
 @pytest.mark.parametrize(("std", "width"), [(0.05, 32), (0.2, 64), (0.6, 128)])
 def test_starting_weights_shows_each_layers_sizes(std, width):
-    explorer, rng = moved("starting_weights", std=std, width=width), np.random.default_rng(0)
+    explorer, rng = explorer_at("starting_weights", std=std, width=width), np.random.default_rng(0)
     digits, outputs = gd.datasets.digits(), []
     a, sizes = digits.x[:10] / 16, [64, *[width] * 10, 10]
     weights = [std * rng.normal(size=shape) for shape in zip(sizes, sizes[1:])]
@@ -52,28 +34,28 @@ def test_starting_weights_shows_each_layers_sizes(std, width):
 @pytest.mark.parametrize("width", [32, 64, 128])
 def test_he_initialisation_meets_the_goal_and_its_neighbours_do_not(width):
     for scale in 0.8, 1, 1.25:
-        explorer = moved("starting_weights", width=width, std=scale * np.sqrt(2 / width))
+        explorer = explorer_at("starting_weights", width=width, std=scale * np.sqrt(2 / width))
         assert explorer.reading.met == (scale == 1)
 
 
-def bowl(theta):
+def loss(theta):
     return np.hypot(1, theta[0]) + np.hypot(1, 2 * theta[1]) - 2
 
 
 def test_each_method_takes_its_own_first_step():
     start = np.array([0.8, -0.3])
-    ground, curves = moved("newton_or_descent", start_0=0.8, start_1=-0.3).figure.axes
-    g = gd.numerical_gradient(bowl, start)
-    H = [gd.numerical_gradient(bowl, start + nudge) - g for nudge in 1e-4 * np.eye(2)]
+    left, right = explorer_at("newton_or_descent", start_0=0.8, start_1=-0.3).figure.axes
+    g = gd.numerical_gradient(loss, start)
+    H = [gd.numerical_gradient(loss, start + nudge) - g for nudge in 1e-4 * np.eye(2)]
     rate = next(
-        a for a in 3 / 2 ** np.arange(9) if bowl(start - a * g) < bowl(start) - a * g @ g / 10
+        a for a in 3 / 2 ** np.arange(9) if loss(start - a * g) < loss(start) - a * g @ g / 10
     )
     moves = {"descent": g / 4, "line search": rate * g, "Newton": 1e-4 * np.linalg.solve(H, g)}
     for name, move in moves.items():
-        path = drawn(ground, f"_{name}")
+        path = drawn(left, f"_{name}")
         assert_allclose(path[:2], [start, start - move], atol=1e-3)
-        assert_allclose(drawn(curves, name)[:3, 1], bowl(path[:3].T))
-        assert f"{name} {bowl(path[-1]):.2g}" in made("newton_or_descent").reading.text
+        assert_allclose(drawn(right, name)[:3, 1], loss(path[:3].T))
+        assert f"{name} {loss(path[-1]):.2g}" in cached_explorer("newton_or_descent").reading.text
 
 
 @pytest.mark.parametrize(
@@ -89,6 +71,6 @@ def test_each_method_takes_its_own_first_step():
     ],
 )
 def test_the_goal_is_the_border_of_where_newton_converges(start, words):
-    reading = moved("newton_or_descent", start_0=start[0], start_1=start[1]).reading
+    reading = explorer_at("newton_or_descent", start_0=start[0], start_1=start[1]).reading
     assert words in reading.text
     assert reading.met == (words == "to and fro")

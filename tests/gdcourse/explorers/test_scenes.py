@@ -9,18 +9,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import gdcourse as gd
+from tests.gdcourse.explorers.shared import drawn
 
 THREE, LINE, ENGEL = gd.datasets.three_points(), gd.datasets.line(), gd.datasets.engel()
 STANDARD = [(column - column.mean()) / column.std() for column in (ENGEL.x, ENGEL.y)]
-
-
-def lines(ax, label):
-    return [line.get_xydata() for line in ax.lines if line.get_label() == label]
-
-
-def drawn(ax, label):
-    [points] = lines(ax, label)
-    return points
 
 
 def assert_run(ax, points, expected, atol=1e-9):
@@ -56,8 +48,8 @@ def line_run(x, y, start, rate, steps, batches=None):
     """The path of a straight line's mean-loss descent, and J along it."""
     path = [np.array(start, dtype=float)]
     for rows in itertools.islice(batches or itertools.repeat(slice(None)), steps):
-        miss = path[-1][0] + path[-1][1] * x[rows] - y[rows]
-        path.append(path[-1] - rate * np.array([miss.mean(), (miss * x[rows]).mean()]))
+        residual = path[-1][0] + path[-1][1] * x[rows] - y[rows]
+        path.append(path[-1] - rate * np.array([residual.mean(), (residual * x[rows]).mean()]))
     return np.array(path), np.array([np.mean((a + b * x - y) ** 2) / 2 for a, b in path])
 
 
@@ -224,7 +216,7 @@ def race(text, right, *lanes, step, momentum_rate, beta, adam_rate):
 
 
 # Each explorer's check, which returns whether the goal should count as met, and a way to meet it.
-WINS = {
+GOAL_SETTINGS = {
     tangent_line: {"theta": 1},
     direction_dial: {"angle": 236},
     fit_by_hand: {"slope": 0.485, "intercept": 150},
@@ -241,14 +233,14 @@ WINS = {
 
 
 @cache
-def made(check):
+def explorer_and_defaults(check):
     explorer = getattr(gd.explorers, check.__name__)()
     return explorer, explorer.settings
 
 
 def verify(check, **changes):
     """Move the sliders from their defaults, check the picture, and say whether the goal is met."""
-    explorer, defaults = made(check)
+    explorer, defaults = explorer_and_defaults(check)
     for name, value in (defaults | changes).items():
         explorer.controls[name].value = value
     assert explorer.settings == pytest.approx(defaults | changes)
@@ -259,7 +251,10 @@ def verify(check, **changes):
 
 
 def positions(check):
-    return {name: control.positions for name, control in made(check)[0].scene.controls.items()}
+    return {
+        name: control.positions
+        for name, control in explorer_and_defaults(check)[0].scene.controls.items()
+    }
 
 
 def nearest(check, **wanted):
@@ -267,16 +262,16 @@ def nearest(check, **wanted):
 
 
 def test_every_explorer_is_checked():
-    machinery = {"Explorer", "Reading", "controls", "explorer", "pens"}
-    others = set(gd.explorers.__all__) - machinery - {check.__name__ for check in WINS}
+    not_explorers = {"Explorer", "Reading", "controls", "explorer", "pens"}
+    others = set(gd.explorers.__all__) - not_explorers - {check.__name__ for check in GOAL_SETTINGS}
     tests = "".join(file.read_text("utf-8") for file in Path(__file__).parent.glob("test_*.py"))
     assert {name for name in others if name not in tests} == set()
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("check", WINS)
+@pytest.mark.parametrize("check", GOAL_SETTINGS)
 def test_each_control_at_both_ends_and_the_middle(check):
-    explorer, _ = made(check)
+    explorer, _ = explorer_and_defaults(check)
     frames = [ax.viewLim.bounds for ax in explorer.figure.axes]
     for name, values in positions(check).items():
         pictures = set()
@@ -289,12 +284,12 @@ def test_each_control_at_both_ends_and_the_middle(check):
     assert [ax.viewLim.bounds for ax in explorer.figure.axes] == frames
 
 
-@pytest.mark.parametrize("check", WINS)
+@pytest.mark.parametrize("check", GOAL_SETTINGS)
 def test_goal_starts_unmet_and_is_within_the_sliders_reach(check):
     assert not verify(check)
-    assert bool(made(check)[0].scene.goal) == bool(WINS[check])
-    if WINS[check]:
-        assert verify(check, **nearest(check, **WINS[check]))
+    assert bool(explorer_and_defaults(check)[0].scene.goal) == bool(GOAL_SETTINGS[check])
+    if GOAL_SETTINGS[check]:
+        assert verify(check, **nearest(check, **GOAL_SETTINGS[check]))
 
 
 @pytest.mark.parametrize(
@@ -320,21 +315,21 @@ def test_a_near_miss_does_not_meet_the_goal(check, settings):
     assert not verify(check, **settings)
 
 
-@pytest.mark.parametrize("check", WINS)
+@pytest.mark.parametrize("check", GOAL_SETTINGS)
 def test_no_axis_label_meets_a_legend(check):
-    figure = made(check)[0].figure
+    figure = explorer_and_defaults(check)[0].figure
     for legend in filter(None, [*figure.legends, *(ax.get_legend() for ax in figure.axes)]):
         room = legend.get_window_extent()
         assert not any(room.overlaps(ax.xaxis.label.get_window_extent()) for ax in figure.axes)
 
 
-@pytest.mark.parametrize("check", WINS)
+@pytest.mark.parametrize("check", GOAL_SETTINGS)
 def test_nothing_is_cut_off_by_the_pictures_edge(check):
     figure = getattr(gd.explorers, check.__name__)().figure
     assert all(figure.bbox_inches.contains(*corner) for corner in figure.get_tightbbox().corners())
 
 
-def test_the_edge_is_within_reach_at_every_curvature():
+def test_the_stability_limit_is_within_reach_at_every_curvature():
     for c in positions(stability_limit)["curvature"]:
         rate = nearest(stability_limit, learning_rate=0.985 * 2 / c)
         assert verify(stability_limit, curvature=c, **rate)

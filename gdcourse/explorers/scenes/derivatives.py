@@ -1,4 +1,4 @@
-"""Lesson 01: slopes, in one direction and in every direction."""
+"""Lesson 01: the derivative, and the directional derivative."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from ...plots import style
 from .. import pens
 from ..controls import log_slider, slider
 from ..engine import Move, Reading, explorer
-from .readouts import pair
-from .valleys import bowl
+from .objectives import quadratic
+from .readouts import format_pair
 
 
 @explorer(
@@ -22,7 +22,10 @@ from .valleys import bowl
     panels=1,
 )
 def tangent_line(ax: Any) -> Move:
-    """Slide a tangent along f(θ) = θ³ − 3θ, beside the chord that estimates its slope."""
+    """Show the tangent to f(θ) = θ³ − 3θ at `theta`, and the chord from there to `theta + nudge`.
+
+    The slope of the tangent is the derivative, and the slope of the chord is an estimate of it.
+    """
 
     def f(theta: float) -> float:
         return theta**3 - 3 * theta
@@ -35,18 +38,18 @@ def tangent_line(ax: Any) -> Move:
     point = pens.mark(ax, "θ")
 
     def move(theta: float, nudge: float) -> Reading:
-        here, slope = np.array([theta, f(theta)]), 3 * theta**2 - 3
-        run = np.array([nudge, f(theta + nudge) - f(theta)])
-        point(here)
-        tangent(here + np.outer([-9, 9], [1, slope]))
-        chord(here + np.outer([-9 / nudge, 0, 1, 9 / nudge], run))
+        position, slope = np.array([theta, f(theta)]), 3 * theta**2 - 3
+        chord_vector = np.array([nudge, f(theta + nudge) - f(theta)])
+        point(position)
+        tangent(position + np.outer([-9, 9], [1, slope]))
+        chord(position + np.outer([-9 / nudge, 0, 1, 9 / nudge], chord_vector))
         flat = abs(slope) < 0.05
         if flat:
             remark = f"Flat: this is a local {'minimum' if theta > 0 else 'maximum, a hilltop'}."
         else:
             remark = f"Downhill is to the {'left' if slope > 0 else 'right'}."
         text = f"Derivative (slope of the tangent): {slope:z.3f}."
-        text += f"  Slope of the chord: {run[1] / nudge:z.3f}."
+        text += f"  Slope of the chord: {chord_vector[1] / nudge:z.3f}."
         return Reading(f"{text}\n{remark}", flat and theta > 0)
 
     return move
@@ -54,12 +57,16 @@ def tangent_line(ax: Any) -> Move:
 
 @explorer(angle=slider(0, 360, 1, 0), goal="point the arrow the steepest way down.")
 def direction_dial(left: Any, right: Any) -> Move:
-    """Turn a unit arrow at (2, 1) on f = θ₀² + 3θ₁², in degrees anticlockwise from the θ₀ axis."""
-    f, here = bowl(2, 6), np.array([2.0, 1.0])
+    """Show the directional derivative of f = θ₀² + 3θ₁² at (2, 1), in any direction.
+
+    Left: the direction, as a unit arrow on a contour plot of f. Right: the directional derivative
+    at every angle. `angle` is in degrees, anticlockwise from the θ₀ axis.
+    """
+    f, position = quadratic(2, 6), np.array([2.0, 1.0])
     radians = np.radians(np.arange(361))
-    slopes = f.gradient(here) @ [np.cos(radians), np.sin(radians)]
-    heights = [0.25, 1, 2, 4, 7, 11, 16, 22]
-    plots.contour_map(f, (-0.4, 3.6), (-0.7, 2.5), levels=heights, equal=True, ax=left)
+    slopes = f.gradient(position) @ [np.cos(radians), np.sin(radians)]
+    levels = [0.25, 1, 2, 4, 7, 11, 16, 22]
+    plots.contour_map(f, (-0.4, 3.6), (-0.7, 2.5), levels=levels, equal=True, ax=left)
     plots.curves(None, {"_": slopes}, "angle (degrees)", "slope in that direction", ax=right)
     right.set(xticks=range(0, 361, 90))
     right.axhline(0, color=style.GUIDE, linewidth=1)
@@ -67,12 +74,12 @@ def direction_dial(left: Any, right: Any) -> Move:
 
     def move(angle: float) -> Reading:
         direction = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
-        slope = f.gradient(here) @ direction
-        arrow(here, direction)
+        slope = f.gradient(position) @ direction
+        arrow(position, direction)
         point([angle, slope])
-        way = "along the contour" if abs(slope) < 0.1 else "uphill" if slope > 0 else "downhill"
-        text = f"At {angle:g}° the arrow is {pair(direction, 2)}.\n"
-        text += f"Directional derivative (the slope that way): {slope:z.3f}, {way}."
+        remark = "along the contour" if abs(slope) < 0.1 else "uphill" if slope > 0 else "downhill"
+        text = f"At {angle:g}° the arrow is {format_pair(direction, 2)}.\n"
+        text += f"Directional derivative (the slope that way): {slope:z.3f}, {remark}."
         return Reading(text, abs(angle - int(slopes.argmin())) <= 2)
 
     return move
