@@ -15,7 +15,7 @@ unshown = gd.explorers.{name}()
 mark_shown(unshown)
 {name} = unshown.scene
 
-@ipywidgets.interact(**{{key: control.make_slider() for key, control in {name}.controls.items()}})
+@ipywidgets.interact(**{{key: control.make() for key, control in {name}.controls.items()}})
 def redraw(**settings):
     display(Image(draw_afresh({name}, **settings), width=840))
 """

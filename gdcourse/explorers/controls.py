@@ -15,13 +15,13 @@ import numpy as np
 class Control:
     """A description of a slider, from which each explorer makes a widget of its own.
 
-    `positions` are the values that the slider can be dragged to. `format` is the format
-    specification with which its value is shown, such as ".3g".
+    `make` returns a new slider widget, and `positions` are the values that it can be dragged to.
+    `play` says whether it has a play button. `format` is how its value is shown, such as ".3g".
     """
 
-    make_slider: Callable[..., Any]
+    make: Callable[..., Any]
     positions: Sequence[float]
-    has_play_button: bool = False
+    play: bool = False
     format: str = "g"
 
     def nearest_position(self, typed: str, default: float) -> float:
@@ -66,9 +66,7 @@ def choice(options: Sequence[float], value: float) -> Control:
 
 def steps(last: int, value: int) -> Control:
     """A slider for a step number from 0 to `last`, with a play button, set at first to `value`."""
-    return Control(
-        partial(widgets.IntSlider, max=last, value=value), range(last + 1), has_play_button=True
-    )
+    return Control(partial(widgets.IntSlider, max=last, value=value), range(last + 1), play=True)
 
 
 def slider_row(control: Control, name: str, redraw: Callable[[], None]) -> Any:
@@ -77,7 +75,7 @@ def slider_row(control: Control, name: str, redraw: Callable[[], None]) -> Any:
     The slider is the first child, and calls `redraw` when it moves. Two rows fit above a figure.
     """
     label = name.replace("_", " ")
-    slider_widget = control.make_slider(
+    slider_widget = control.make(
         description=label,
         readout=False,  # The built-in one can go on showing a typed value that was rejected.
         style={"description_width": "8.7em"},
@@ -109,7 +107,7 @@ def slider_row(control: Control, name: str, redraw: Callable[[], None]) -> Any:
         [slider_widget, text_box], layout={"flex": "1 1 410px", "max_width": "640px"}
     )
     row.layout.flex_flow, row.layout.justify_content = "row wrap", "flex-end"
-    if control.has_play_button:
+    if control.play:
         interval = max(40, 8000 // len(control.positions))  # in ms, so playing takes about 8 s
         play = widgets.Play(
             value=slider_widget.value, max=slider_widget.max, interval=interval, show_repeat=False

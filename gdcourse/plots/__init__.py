@@ -4,13 +4,13 @@ Each draws on the matplotlib Axes that it is given as `ax`, or on a new one, and
 One Axes of a figure is called a panel here, and `panels` makes a figure with several.
 """
 
-from .annotations import note, steps
-from .classification import classes, images, regions
+from .classes import classes, images, regions
 from .diagrams import Block, blocks, flow
 from .figures import panels
 from .fits import features, fit, hypothesis, plane, points, predictions, residuals
-from .line_plots import curves, function, losses, tangent
-from .parameter_space import arrows, basins, cloud, contour_map, mark, path, surface
+from .graphs import curves, function, losses, tangent
+from .labels import note, steps
+from .maps import arrows, basins, cloud, contour_map, mark, path, surface
 
 __all__ = [
     "Block",

@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from . import style
-from .annotations import add_arrow, add_text
 from .figures import plot_function
+from .labels import add_arrow, add_text
 
 FILL_COLOR, HIGHLIGHT_COLOR = "#E8F0F6", "#FBE3AE"
 GAP = 0.35  # between two parts that `blocks` draws, in cell widths

@@ -12,8 +12,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from ..core.inputs import Array
 from ..datasets import Dataset
 from . import style
-from .annotations import add_text
 from .figures import plot_function
+from .labels import add_text
 
 COLORS_AND_MARKERS = [(style.DATA, "o"), (style.FIT, "^"), (style.TRUTH, "s"), (style.PATH, "D")]
 PROBABILITY_COLORMAP = LinearSegmentedColormap.from_list(

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import style
 from .figures import plot_function
-from .parameter_space import mark
+from .maps import mark
 from .style import Limits
 
 
