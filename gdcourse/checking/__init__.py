@@ -2,8 +2,11 @@
 
 from .arguments import Budget, Formula, Unseen
 from .asking import check, latest
-from .declaration import Exercise, exercise, load, registry, withheld
+from .declaration import exercise, withheld
 from .display import Verdict, hint, solution
+from .exercise_files import load
+from .exercise_types import Exercise
+from .lookup import registry
 from .running import Outcome
 
 __all__ = [

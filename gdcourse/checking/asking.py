@@ -7,8 +7,8 @@ from typing import Any
 
 from ..showing import show_by_end_of_cell
 from .checker import judge
-from .declaration import find
 from .display import Verdict
+from .lookup import find
 from .running import as_answer
 
 Examiner = Callable[[str, Any], Verdict]

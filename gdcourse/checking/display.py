@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from ..showing import mark_shown, show_by_end_of_cell
-from .declaration import Withheld, find
+from .exercise_types import Withheld
+from .lookup import find
 
 PASSED, WRONG, NOT_TRIED, UNMARKED = "passed", "wrong", "not tried", "unmarked"
 

@@ -9,7 +9,8 @@ from functools import partial, reduce
 import numpy as np
 
 from ..checking.arguments import Budget
-from ..checking.declaration import Function, exercise
+from ..checking.declaration import exercise
+from ..checking.running import Function
 from .lesson01 import fix_the_walk
 from .shared import (
     BOWL,

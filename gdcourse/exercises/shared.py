@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..checking.arguments import Formula
-from ..checking.declaration import Function
 from ..checking.results import flat, shape
+from ..checking.running import Function
 from ..core.inputs import Array
 
 Mistakes = Mapping[str, Sequence[Function]]

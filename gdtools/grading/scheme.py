@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gdcourse.checking.declaration import Withheld
+from gdcourse.checking.exercise_types import Withheld
 from gdcourse.checking.keys import Key
 from gdcourse.checking.results import flat
 from gdcourse.exercises import Exercise, registry

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from gdcourse.checking.declaration import Withheld
+from gdcourse.checking.exercise_types import Withheld
 from gdcourse.exercises import Exercise, load, registry
 
 from ..running import scratch
