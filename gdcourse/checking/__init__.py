@@ -2,14 +2,15 @@
 
 from .arguments import Budget, Formula, Unseen
 from .asking import check, latest
-from .declaration import exercise, withheld
+from .declaration import exercise
 from .display import Verdict, hint, solution
 from .exercise_files import load
 from .exercise_types import Exercise
+from .handout_format import HANDOUT_FORMAT, Outcome, withheld
 from .lookup import registry
-from .running import Outcome
 
 __all__ = [
+    "HANDOUT_FORMAT",
     "Budget",
     "Exercise",
     "Formula",

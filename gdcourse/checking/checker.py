@@ -17,7 +17,7 @@ from .arguments import OverBudget
 from .display import NOT_TRIED, PASSED, UNMARKED, WRONG, Verdict
 from .keys import Key, agree, as_integers, as_lists, as_shaped
 from .results import close, flat, is_number, plain, shape, shown
-from .running import Answer, Case, EndlessLoop, Outcome
+from .running import Answer, CallResult, Case, EndlessLoop
 
 COLUMN_MINUS_FLAT = (
     "One side of a subtraction is a column, of shape (m, 1), and the other is flat, of shape (m,). "
@@ -42,8 +42,8 @@ class Trial:
 
     number: int
     case: Case
-    actual: Outcome
-    expected: Outcome
+    actual: CallResult
+    expected: CallResult
 
 
 def judge(key: Key, answer: Answer) -> Verdict:
@@ -52,7 +52,7 @@ def judge(key: Key, answer: Answer) -> Verdict:
     if not key.parameters:
         return _judge_prediction(key, answer)
     verdict = _judge_function(key, answer)
-    if key.lists and not verdict.passed and answer.kind == "function" and key.cases:
+    if key.accepts_lists and not verdict.passed and answer.kind == "function" and key.cases:
         on_lists = replace(answer, run=lambda case, lines: answer.run(as_lists(case), lines))
         if not on_lists.run(key.cases[0], running.MOST_LINES).error:
             return _judge_function(key, on_lists)
@@ -65,7 +65,7 @@ def _not_tried(key: Key, todo: str = "Put your answer in place of `...`") -> Ver
 
 
 def _passed(key: Key, summary: str) -> Verdict:
-    if key.withheld:
+    if key.is_from_handout:
         summary = "Your function is right on the sample cases. Your mark will come from others."
     else:
         summary += f' For our working, run `gd.solution("{key.name}")`.'
@@ -94,12 +94,12 @@ def _judge_prediction(key: Key, answer: Answer) -> Verdict:
     if answer.kind == "array" and shape(value) == (1, *(shape(expected) or ())):
         value = value[0]  # Worked out with a matrix of one row.
 
-    def matches(outcomes: Sequence[Outcome]) -> bool:
+    def matches(outcomes: Sequence[CallResult]) -> bool:
         return close(value, outcomes[0].value, key.tolerance, rounded=True)
 
     evidence = f"your answer: {shown(value)}"
     slip = _wrong_form(answer.kind, value, expected)
-    if key.sealed:
+    if key.expected_is_example:
         if slip:
             return _wrong(key, slip, evidence)
         summary = "Your answer is in place. The check does not know whether it is right."
@@ -135,7 +135,7 @@ def _judge_function(key: Key, answer: Answer) -> Verdict:
 
     trials, lines = [], running.CHALLENGE_LINES if key.is_challenge else running.MOST_LINES
     for number, case in enumerate(key.cases):
-        expected = Outcome() if key.is_challenge and key.judge else key.expected[number]
+        expected = CallResult() if key.is_challenge and key.judge else key.expected[number]
         trial = Trial(number, case, answer.run(case, lines), expected)
         if trial.actual.error == NotImplementedError.__name__:
             return _not_tried(key, "Delete the `raise` line, make the function right")
@@ -154,7 +154,7 @@ def _judge_function(key: Key, answer: Answer) -> Verdict:
 
     if failures := _failures(key, trials):
         return _diagnose(key, answer, trials, failures[0])
-    if key.is_challenge and not key.sealed:
+    if key.is_challenge and not key.expected_is_example:
         return _passed(key, "Your function meets the goal on every test case.")
     if habit := _changes_arguments(key, trials) or _ignores_generator(trials):
         return _wrong(key, habit)
@@ -166,24 +166,26 @@ def _judge_function(key: Key, answer: Answer) -> Verdict:
                 "Make the array you write into with `np.array(values, dtype=float)` or `np.zeros`."
             )
             return _wrong(key, summary, _evidence(key, trial))
-    if key.sealed and not (trials and _behaves_like(key, key.expected, trials)):
+    if key.expected_is_example and not (trials and _behaves_like(key, key.expected, trials)):
         summary = "The check can find no fault, but it cannot tell whether your results are right."
         return Verdict(key.name, UNMARKED, summary, _evidence(key, trials[0]) if trials else "")
     return _passed(key, "Your function is right on every test case.")
 
 
-def _behaves_like(key: Key, outcomes: Sequence[Outcome], trials: list[Trial]) -> bool:
+def _behaves_like(key: Key, outcomes: Sequence[CallResult], trials: list[Trial]) -> bool:
     return all(agree(t.actual, outcomes[t.number], key.tolerance) for t in trials)
 
 
 def _complaint(key: Key, trial: Trial) -> str | None:
     return (
-        key.judge(trial.actual.value, *trial.case, *key.unseen[trial.number]) if key.judge else None
+        key.judge(trial.actual.value, *trial.case, *key.unseen_values[trial.number])
+        if key.judge
+        else None
     )
 
 
 def _failures(key: Key, trials: list[Trial]) -> list[Trial]:
-    if key.judge or key.sealed:
+    if key.judge or key.expected_is_example:
         return [t for t in trials if t.actual.value is None or _complaint(key, t)]
     if any(_behaves_like(key, outcomes, trials) for outcomes in key.also_right):
         return []
@@ -192,8 +194,8 @@ def _failures(key: Key, trials: list[Trial]) -> list[Trial]:
 
 def _with_integers(key: Key, answer: Answer, trials: list[Trial]) -> list[Trial]:
     """Repeat cases with integer arrays. Nothing is asked that the solution cannot do."""
-    seen = [t for t in trials if t.number not in key.secret]  # so `gd.check` has warned of it
-    repeats = [(t, as_integers(t.case)) for t in seen if key.takes_integers[t.number]]
+    seen = [t for t in trials if t.number not in key.hidden_cases]  # so `gd.check` has warned of it
+    repeats = [(t, as_integers(t.case)) for t in seen if key.solution_takes_integers[t.number]]
     return [
         Trial(t.number, case, answer.run(case, running.MOST_LINES), t.expected)
         for t, case in repeats
@@ -212,7 +214,9 @@ def _changes_arguments(key: Key, trials: list[Trial]) -> str | None:
 
 
 def _ignores_generator(trials: list[Trial]) -> str | None:
-    if any(t.actual.drew for t in trials) or not any(t.expected.drew for t in trials):
+    if any(t.actual.used_generator for t in trials) or not any(
+        t.expected.used_generator for t in trials
+    ):
         return None
     return (
         "Your function never draws from the random generator that it is given. Use that one, so "
@@ -232,12 +236,12 @@ def _diagnose(key: Key, answer: Answer, trials: list[Trial], first: Trial) -> Ve
         for diagnosis, ways in key.mistakes.items():
             if any(_behaves_like(key, outcomes, trials) for outcomes in ways):
                 return _wrong(key, diagnosis)
-    if first.number in key.secret and not key.is_challenge:
+    if first.number in key.hidden_cases and not key.is_challenge:
         summary = "Your function is right on the cases that `gd.check` shows, but not on others."
         return _wrong(key, summary)
 
     clues = answer.clues(first.case)
-    if clues.subtracts_across and not key.subtracts_across[first.number]:
+    if clues.subtracts_across and not key.solution_mixes_column_and_flat[first.number]:
         summary = COLUMN_MINUS_FLAT
     elif first.actual.error:
         summary = "Your function stopped with an error."
@@ -290,11 +294,16 @@ def _brief(key: Key, value: Any) -> str:
 
 
 def _evidence(key: Key, trial: Trial) -> str:
-    if trial.number in key.secret:
+    if trial.number in key.hidden_cases:
         return ""
     rows = [(name, _brief(key, value)) for name, value in zip(key.parameters, trial.case)]
     if not key.judge:
-        rows.append(("one right result" if key.sealed else "expected", shown(trial.expected.value)))
+        rows.append(
+            (
+                "one right result" if key.expected_is_example else "expected",
+                shown(trial.expected.value),
+            )
+        )
     actual = trial.actual
     rows += [
         ("returned", "" if actual.error else _brief(key, actual.value)),

@@ -7,16 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..core import inputs
-from .exercise_types import Cases, Exercise, Withheld
-from .keys import Key
+from .exercise_types import Cases, Exercise
 from .lookup import registry
 from .running import Function
 from .solution_code import solution_code
-
-
-def withheld(name: str, *, hints: Sequence[str] = ("", ""), **samples: Any) -> None:
-    """Declare an exercise with no solution. The files that `gdcourse assign` writes call this."""
-    registry[name] = Withheld(hints, Key(name, withheld=True, **samples))
 
 
 def exercise(

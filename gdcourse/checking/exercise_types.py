@@ -12,7 +12,7 @@ import numpy as np
 
 from .arguments import Budget, Unseen, given, unseen
 from .keys import Key, OnEach, takes_integers
-from .running import CHALLENGE_LINES, Case, Function, Outcome, attempt, subtracts_across
+from .running import CHALLENGE_LINES, CallResult, Case, Function, attempt, subtracts_across
 
 Cases = Callable[["np.random.Generator"], Iterable[tuple[Any, ...]]]
 
@@ -46,7 +46,7 @@ class Exercise:
             raise ValueError(f"Each case of {self.name} must be a tuple of {self.parameters}")
         return cases
 
-    def expected(self, case: Case) -> Outcome:
+    def expected(self, case: Case) -> CallResult:
         """Run the solution. If that fails, the fault is the author's, and no verdict is fair."""
         outcome = attempt(self.solution, given(case), CHALLENGE_LINES)
         if outcome.value is None:
@@ -60,7 +60,7 @@ class Exercise:
         whole = self.draw() if cases is None else cases
         cases = list(map(given, whole))
 
-        def outcomes(functions: Sequence[Function]) -> list[Sequence[Outcome]]:
+        def outcomes(functions: Sequence[Function]) -> list[Sequence[CallResult]]:
             return [OnEach(partial(attempt, function), cases) for function in functions]
 
         return Key(
@@ -69,14 +69,16 @@ class Exercise:
             tolerance=self.tolerance,
             cases=cases,
             expected=OnEach(self.expected, whole),
-            takes_integers=OnEach(partial(takes_integers, self.solution, self.tolerance), cases),
-            subtracts_across=OnEach(partial(subtracts_across, self.solution), cases),
+            solution_takes_integers=OnEach(
+                partial(takes_integers, self.solution, self.tolerance), cases
+            ),
+            solution_mixes_column_and_flat=OnEach(partial(subtracts_across, self.solution), cases),
             also_right=outcomes(self.also_right),
             mistakes={text: outcomes(functions) for text, functions in self.mistakes.items()},
             judge=self.judge,
-            unseen=list(map(unseen, whole)),
+            unseen_values=list(map(unseen, whole)),
             is_challenge=any(isinstance(item, Budget | Unseen) for case in whole for item in case),
-            lists=self.lists,
+            accepts_lists=self.lists,
         )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .results import close, flat, is_number
-from .running import Case, Function, Outcome, attempt
+from .running import CallResult, Case, Function, attempt
 
 
 @dataclass(frozen=True)
@@ -21,18 +21,20 @@ class Key:
     parameters: Sequence[str] = ()
     tolerance: float = 1e-6
     cases: Sequence[Case] = ()
-    expected: Sequence[Outcome] = ()
-    takes_integers: Sequence[bool] = ()
-    subtracts_across: Sequence[bool] = ()
-    also_right: Sequence[Sequence[Outcome]] = ()
-    mistakes: Mapping[str, Sequence[Sequence[Outcome]]] = field(default_factory=dict)
+    expected: Sequence[CallResult] = ()
+    solution_takes_integers: Sequence[bool] = ()
+    solution_mixes_column_and_flat: Sequence[bool] = ()
+    also_right: Sequence[Sequence[CallResult]] = ()
+    mistakes: Mapping[str, Sequence[Sequence[CallResult]]] = field(default_factory=dict)
     judge: Callable[..., str | None] | None = None
-    unseen: Sequence[Case] = ()  # what the judge gets after the arguments
+    unseen_values: Sequence[Case] = ()  # what the judge gets after the arguments
     is_challenge: bool = False  # only its goal counts, and not how the answer gets there
-    lists: bool = False
-    secret: Container[int] = ()  # the numbers of the cases that no verdict may show
-    withheld: bool = False  # these are a homework's samples
-    sealed: bool = False  # `expected` shows the form of a right result, and cannot decide
+    accepts_lists: bool = False
+    hidden_cases: Container[int] = ()  # the numbers of the cases that no verdict may show
+    is_from_handout: bool = False  # these are a homework's samples
+    expected_is_example: bool = (
+        False  # `expected` shows the form of a right result, and cannot decide
+    )
 
 
 class OnEach(Sequence[Any]):
@@ -49,7 +51,7 @@ class OnEach(Sequence[Any]):
         return self._length
 
 
-def agree(actual: Outcome, other: Outcome, tolerance: float) -> bool:
+def agree(actual: CallResult, other: CallResult, tolerance: float) -> bool:
     values = as_shaped(actual.value, other.value), as_shaped(other.value, actual.value)
     return actual.error == other.error and close(*values, tolerance)
 

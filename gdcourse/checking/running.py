@@ -34,7 +34,7 @@ class EndlessLoop(BaseException):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CallResult:
     """What one call did."""
 
     value: Any = None
@@ -43,7 +43,7 @@ class Outcome:
     line: str = ""  # the last line of the learner's own that ran before it
     printed: str = ""
     changed: Sequence[int] = ()  # positions of the arguments that the call wrote into
-    drew: bool = False  # whether it drew from a random generator among its arguments
+    used_generator: bool = False  # whether it drew from a random generator among its arguments
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Answer:
 
     kind: str  # "function", "tuple", "array" or "other"
     value: Any
-    run: Callable[[Case, int], Outcome]  # on a case, for at most so many lines
+    run: Callable[[Case, int], CallResult]  # on a case, for at most so many lines
     clues: Callable[[Case], Clues]
 
 
@@ -72,7 +72,7 @@ def as_answer(given: Any) -> Answer:
     return Answer(kind, value, partial(attempt, given), partial(_clues, given))
 
 
-def attempt(function: Function, case: Case, most_lines: int = MOST_LINES) -> Outcome:
+def attempt(function: Function, case: Case, most_lines: int = MOST_LINES) -> CallResult:
     """Call `function` on a copy of `case`. Only the learner's own interrupt gets out."""
     arguments = copy.deepcopy(case)
     value, failure, printed = None, ("", "", ""), io.StringIO()
@@ -91,12 +91,12 @@ def attempt(function: Function, case: Case, most_lines: int = MOST_LINES) -> Out
             message = shortened(message.removeprefix(f"{type(error).__module__}."))
             failure = type(error).__name__, message, shortened(_failing_line(function, error))
     pairs = list(zip(case, arguments))
-    return Outcome(
+    return CallResult(
         value,
         *failure,
         printed=shortened(" | ".join(printed.getvalue().splitlines())),
         changed=[i for i, pair in enumerate(pairs) if _changed(*pair)],
-        drew=any(_drew(*pair) for pair in pairs),
+        used_generator=any(_drew(*pair) for pair in pairs),
     )
 
 

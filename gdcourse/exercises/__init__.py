@@ -1,6 +1,7 @@
 """The course's exercises, a file a lesson. The checker's names, taken from here, know them all."""
 
 from ..checking import (
+    HANDOUT_FORMAT,
     Budget,
     Exercise,
     Formula,
@@ -36,6 +37,7 @@ from . import (  # noqa: F401 (importing a lesson's file declares its exercises)
 )
 
 __all__ = [
+    "HANDOUT_FORMAT",
     "Budget",
     "Exercise",
     "Formula",

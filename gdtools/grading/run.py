@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 
 from gdcourse.checking.checker import judge
 from gdcourse.checking.display import NOT_TRIED, UNMARKED, WRONG
-from gdcourse.checking.running import Answer, Clues, Outcome
+from gdcourse.checking.running import Answer, CallResult, Clues
 from gdcourse.core.messages import abridged
 from gdcourse.exercises import Verdict
 
@@ -119,7 +119,7 @@ class Run:
         answer = Answer(
             kind,
             value,
-            run=lambda case, lines: Outcome(**run(deepcopy(case), lines)),
+            run=lambda case, lines: CallResult(**run(deepcopy(case), lines)),
             clues=lambda case: Clues(*clues(deepcopy(case))),
         )
         with session.step(step, self.seconds):

@@ -74,7 +74,7 @@ class Scheme:
         if exercise.key(usual).is_challenge and _draws(exercise) and len(fresh) == len(usual):
             cases, shown = [], []  # Its cases are slow, and a fresh draw tells all that they would.
         cases += fresh
-        return replace(exercise.key(cases), secret=range(len(shown), len(cases)))
+        return replace(exercise.key(cases), hidden_cases=range(len(shown), len(cases)))
 
 
 def _draws(exercise: Any) -> bool:

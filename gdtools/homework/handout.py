@@ -8,23 +8,14 @@ from functools import partial
 from types import FunctionType
 from typing import Any
 
+from gdcourse.checking import handout_format
 from gdcourse.checking.arguments import given
-from gdcourse.checking.running import Case
-from gdcourse.exercises import Exercise, Outcome
+from gdcourse.checking.keys import Key
+from gdcourse.checking.running import CallResult, Case
+from gdcourse.exercises import Exercise
 
 from .literals import Unwritable, Writer, globals_of, is_shared
 from .loading import ExerciseFile, running_code_of
-
-_HEADING = '''"""Keep this file beside the notebook. `gd.check` and `gd.hint` need it."""
-
-import functools
-import importlib
-import pickle
-
-import numpy as np
-
-from gdcourse.exercises import Budget, Formula, Outcome, withheld'''
-_IMPORTED = ("functools", "importlib", "pickle", "np", "Budget", "Formula")
 
 
 @dataclass(frozen=True)
@@ -43,7 +34,7 @@ def handout(file: ExerciseFile, code: str) -> Handout:
 
     def new_writer() -> Writer:
         writer = Writer(file.modules, secrets)
-        writer.definitions = dict.fromkeys(_IMPORTED, "")
+        writer.definitions = dict.fromkeys(handout_format.IMPORTED_NAMES, "")
         return writer
 
     writer, samples, declarations, left_out = new_writer(), {}, [], {}
@@ -56,7 +47,7 @@ def handout(file: ExerciseFile, code: str) -> Handout:
             writer.define(name, getattr(file.module, name))
         except Unwritable as error:
             left_out[name] = str(error)
-    parts = [_HEADING, *filter(None, writer.definitions.values()), *declarations]
+    parts = [handout_format.HEADER, *filter(None, writer.definitions.values()), *declarations]
     return Handout(("\n\n".join(parts) + "\n").encode(), samples, left_out)
 
 
@@ -100,41 +91,35 @@ def _samples(exercise: Exercise, writer: Writer) -> list[int]:
 
 
 def _declaration(exercise: Exercise, samples: list[int], writer: Writer) -> str:
-    settings: dict[str, Any] = {"hints": exercise.hints}
     if exercise.cases:
-        settings |= _sample_results(exercise, samples, writer)
+        key = _sample_key(exercise, samples, writer)
     else:
         # Even "right" or "wrong" would give the number to anyone who tries a thousand of them.
         form = None if exercise.judge else _form(exercise.expected(()).value)
-        settings |= {"expected": [Outcome(form)], "sealed": True}
+        key = Key(exercise.name, expected=[CallResult(form)], expected_is_example=True)
+    settings = handout_format.to_keywords(exercise.hints, key)
     lines = [f"    {name}={writer.literal(value)},\n" for name, value in settings.items()]
     return f"withheld(\n    {exercise.name!r},\n{''.join(lines)})"
 
 
-def _sample_results(exercise: Exercise, samples: list[int], writer: Writer) -> dict[str, Any]:
+def _sample_key(exercise: Exercise, samples: list[int], writer: Writer) -> Key:
     cases = exercise.draw()
     key = exercise.key([cases[number] for number in samples])
 
-    def recorded(ways: Sequence[Sequence[Outcome]]) -> Iterator[list[Outcome]]:
+    def recorded(ways: Sequence[Sequence[CallResult]]) -> Iterator[list[CallResult]]:
         for outcomes in ways:
-            bare = [Outcome(each.value, each.error) for each in outcomes]
+            bare = [CallResult(each.value, each.error) for each in outcomes]
             with suppress(Unwritable):
-                writer.literal(bare)
+                writer.literal([each.value for each in bare])
                 yield bare
 
-    return {
-        "parameters": key.parameters,
-        "tolerance": key.tolerance,
-        "cases": key.cases,
-        "is_challenge": key.is_challenge,
-        "lists": key.lists,
-        "expected": [replace(outcome, printed="") for outcome in key.expected],
-        "takes_integers": list(key.takes_integers),
-        "subtracts_across": list(key.subtracts_across),
-        "also_right": list(recorded(key.also_right)),
-        "mistakes": {text: list(recorded(ways)) for text, ways in key.mistakes.items()},
-        "sealed": bool(exercise.judge) or not samples,  # a judge's code may hold the method
-    }
+    return replace(
+        key,
+        also_right=list(recorded(key.also_right)),
+        mistakes={text: list(recorded(ways)) for text, ways in key.mistakes.items()},
+        # A judge is never handed out, since its code may contain the method.
+        expected_is_example=bool(exercise.judge) or not samples,
+    )
 
 
 def _form(value: Any) -> Any:

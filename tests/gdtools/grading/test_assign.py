@@ -10,7 +10,7 @@ import pytest
 
 import gdcourse as gd
 from gdcourse.checking.results import plain
-from gdcourse.exercises import load, registry
+from gdcourse.exercises import HANDOUT_FORMAT, load, registry
 from gdtools.cli import main
 from gdtools.grading.scheme import Scheme
 from gdtools.homework import loading
@@ -104,12 +104,23 @@ def test_the_guides_homework_helps_a_student_and_gives_nothing_away(tmp_path):
     assert rows_of(tmp_path / "own.csv", "notebook")[lesson.name]["penalty_by_hand"] == "unmarked"
 
 
+def test_a_handout_states_its_format_and_check_refuses_a_newer_one(tmp_path, capsys):
+    worked_assignment(tmp_path)
+    assert assign(tmp_path) == 0
+    path = tmp_path / "handout/my_exercises.py"
+    text, version = path.read_text(encoding="utf-8"), f"_FORMAT_VERSION = {HANDOUT_FORMAT}\n"
+    assert version in text
+    save(path, text.replace(version, f"_FORMAT_VERSION = {HANDOUT_FORMAT + 1}\n"))
+    assert main(["check", str(path.parent)]) == 1
+    assert "Upgrade the course" in capsys.readouterr().err
+
+
 def test_the_lessons_files_go_out_and_the_exercise_files_own_stay(tmp_path):
     lesson, exercises = worked_assignment(tmp_path), tmp_path / "my_exercises.py"
     save(exercises, b"import method\nopen('cases.csv').close()\n" + exercises.read_bytes())
     save(lesson, lesson.read_bytes().replace(b"import my_exercises", b"import my_exercises, tools"))
     save(tmp_path / "tools.py", "PATH = 'data/houses.csv'")
-    for name in ("method.py", "cases.csv", "data/houses.csv", "data/other.csv"):
+    for name in ("method.py", "exercises.py", "cases.csv", "data/houses.csv", "data/other.csv"):
         save(tmp_path / name, "")
     assert assign(tmp_path) == 0
     given = {name for name in contents(tmp_path / "handout") if not name.startswith(".")}
@@ -131,7 +142,7 @@ def test_functions_and_data_are_handed_out_but_no_secret_is(tmp_path):
     assert gd.check("shuffled", lambda m, rng: rng.permutation(m)[::-1]).status == "unmarked"
     assert gd.check("shuffled", lambda m, rng: 1 / 0).status == "wrong"
     assert gd.check("top_speed", 4271).status == "unmarked"
-    assert all(Scheme([file]).key(name).secret for name in ("height", "shuffled"))
+    assert all(Scheme([file]).key(name).hidden_cases for name in ("height", "shuffled"))
 
 
 @pytest.mark.parametrize("name", [name for name, each in registry.items() if each.cases])

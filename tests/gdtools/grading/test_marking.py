@@ -126,7 +126,7 @@ def test_a_table_of_the_expected_lines_passes_the_check_and_earns_nothing(marker
 def accepts(key, number, outcome):
     """Say whether an outcome would be right for one of a key's cases."""
     if key.judge:
-        return not key.judge(outcome.value, *key.cases[number], *key.unseen[number])
+        return not key.judge(outcome.value, *key.cases[number], *key.unseen_values[number])
     rights = [key.expected, *key.also_right]
     return any(agree(outcome, right[number], key.tolerance) for right in rights)
 
@@ -135,8 +135,8 @@ def accepts(key, number, outcome):
 def test_marking_needs_a_result_that_the_check_does_not_show(name):
     """So no table of the shown results earns the mark, however it is looked up."""
     shown, key = registry[name].key().expected, Scheme().key(name)
-    assert all(accepts(key, number, key.expected[number]) for number in key.secret)
-    assert not all(any(accepts(key, number, each) for each in shown) for number in key.secret)
+    assert all(accepts(key, number, key.expected[number]) for number in key.hidden_cases)
+    assert not all(any(accepts(key, number, each) for each in shown) for number in key.hidden_cases)
 
 
 def test_a_hang_or_a_crash_costs_only_the_answers_that_need_it(marker):
