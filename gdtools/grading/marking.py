@@ -10,9 +10,9 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ..running import notebooks, scratch
+from ..running import code_cells, notebooks, scratch
 from ..running.statements import CHECK
-from . import planning, traces
+from . import dependencies, traces
 from .hosts import Hosts, Lost, Unstartable
 from .result import Result
 from .run import Run
@@ -33,9 +33,9 @@ class Marker:
     ) -> Result:
         """Give a verdict on each of these exercises. `files` are those beside the notebook."""
         with self.hosts.turn:
-            cells = planning.read(notebook)
-        every = planning.statements(cells)
-        plan = list(every) if self.every_cell else planning.needed(every, [*names, CHECK])
+            cells = code_cells.parse(notebook)
+        every = code_cells.statements(cells)
+        plan = list(every) if self.every_cell else dependencies.needed(every, [*names, CHECK])
         files = self.scheme.without_solutions(files)
         lost: dict[Any, str] = {}
         while True:

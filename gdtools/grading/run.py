@@ -19,10 +19,10 @@ from gdcourse.checking.running import Answer, CallResult, Clues
 from gdcourse.core.messages import abridged
 from gdcourse.exercises import Verdict
 
-from ..running import notebooks
-from . import planning
+from ..running import code_cells, notebooks
+from ..running.code_cells import Place
+from . import dependencies
 from .hosts import Lost, Session
-from .planning import Place
 from .result import Result
 from .scheme import Scheme
 
@@ -36,7 +36,7 @@ class Run:
 
     scheme: Scheme
     seconds: float
-    cells: dict[int, planning.Cell]
+    cells: dict[int, code_cells.CodeCell]
     names: Sequence[str]
     lost: dict[Any, str]  # the steps that ended earlier passes, and how
     variables: dict[str, Verdict] = field(default_factory=dict)  # on its last tried value
@@ -65,11 +65,12 @@ class Run:
                 self._run(session, place, cell.source)
             self._look(session, index, self.names)
         # What a function lacked where it was defined may have been defined further down.
-        every = planning.statements(self.cells)
+        every = code_cells.statements(self.cells)
         failed = [
             name
             for name, verdict in self.variables.items()
-            if not verdict and any(p > self.judged_at[name] for p in planning.needed(every, [name]))
+            if not verdict
+            and any(p > self.judged_at[name] for p in dependencies.needed(every, [name]))
         ]
         self._look(session, "the end", failed, again=True)
 

@@ -6,8 +6,7 @@ from nbformat import NotebookNode
 
 from gdcourse.checking.display import NOT_TRIED
 
-from ..running import notebooks, tasks
-from . import planning
+from ..running import code_cells, notebooks, tasks
 from .result import Result
 
 Stubs = dict[str, set[str]]
@@ -31,7 +30,7 @@ def with_traces(result: Result, notebook: NotebookNode, stubs: Stubs) -> Result:
 
 
 def _traces(notebook: NotebookNode, name: str, stubs: Stubs) -> Iterator[str]:
-    written, cells = _definitions(notebook, name), planning.read(notebook)
+    written, cells = _definitions(notebook, name), code_cells.parse(notebook)
     if stubs.get(name) and written - stubs[name]:
         yield "was edited, but still has a `...` or a `raise NotImplementedError`"
     for index, cell in enumerate(notebook.cells):
@@ -45,5 +44,5 @@ def _traces(notebook: NotebookNode, name: str, stubs: Stubs) -> Iterator[str]:
 
 
 def _definitions(notebook: NotebookNode, name: str) -> set[str]:
-    every = planning.statements(planning.read(notebook)).values()
+    every = code_cells.statements(code_cells.parse(notebook)).values()
     return {each.text for each in every if name in each.binds}

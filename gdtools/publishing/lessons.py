@@ -13,10 +13,9 @@ from nbformat.v4 import new_code_cell
 
 from gdcourse.core.messages import abridged
 
-from ..grading import planning
 from ..homework import loading
 from ..homework.handout import handout
-from ..running import kernels, notebooks, scratch, tasks
+from ..running import code_cells, kernels, notebooks, scratch, tasks
 from . import downloads
 
 _FIRST = "from gdtools.publishing.in_kernel import watch; watch(); del watch"
@@ -40,7 +39,7 @@ class Lesson:
     @property
     def code(self) -> list[str]:
         """Each cell as plain Python, for the live book. Prose is empty."""
-        cells = planning.read(NotebookNode(cells=self.cells))
+        cells = code_cells.parse(NotebookNode(cells=self.cells))
         return [cells[i].source if i in cells else "" for i in range(len(self.cells))]
 
 

@@ -10,7 +10,6 @@ from pygments.formatters import HtmlFormatter
 
 from ..course_files import GLOSSARY, GLOSSARY_NOTEBOOK, HOSTS
 from ..running import notebooks
-from ..starting.editions import glossary_notebook
 from . import cells, downloads, front, markup, search, slides
 from .lessons import Lesson
 from .site import Site
@@ -82,7 +81,7 @@ def _add_downloads(site: Site, lessons: list[Lesson], glossary: str) -> None:
     site.files.update({f"notebooks/{name}": content for name, content in files.items()})
     helper = downloads.helper()
     site.add(downloads.HELPER, downloads.zipped(helper | site.exercises))
-    words = {GLOSSARY_NOTEBOOK: notebooks.encode(glossary_notebook(glossary))}
+    words = {GLOSSARY_NOTEBOOK: notebooks.encode(notebooks.glossary_notebook(glossary))}
     site.add(downloads.COURSE, downloads.zipped(files | words | helper))
 
 

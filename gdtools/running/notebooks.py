@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
 
 MAX_BYTES = 100 * 2**20
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -58,3 +59,9 @@ def describe(cell: NotebookNode, index: int) -> str:
     """Name a cell by its number, as JupyterLab's status bar counts, and by how it begins."""
     first_line = cell.source.strip().partition("\n")[0]
     return f"cell {index + 1} ({first_line[:50]})"
+
+
+def glossary_notebook(text: str) -> NotebookNode:
+    """Make a notebook of it, because Jupyter opens a Markdown file as raw text."""
+    metadata = {"kernelspec": KERNEL, "gdcourse": {"exercises": []}}
+    return new_notebook(cells=[new_markdown_cell(text, id="glossary")], metadata=metadata)

@@ -6,8 +6,7 @@ from copy import deepcopy
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from ..grading import planning
-from ..running import notebooks, tasks
+from ..running import code_cells, notebooks, tasks
 from ..running.statements import Statement
 from .editions import Origin, fingerprint
 
@@ -42,7 +41,7 @@ class _Work:
         self.own = {i: cell for i, cell in filled.items() if fingerprint(cell.source) not in given}
         self.cells: list[NotebookNode] = []
         self._homes = {task.name: task.cell for task in tasks.set_in(old)}
-        self._statements = planning.statements(planning.read(old))
+        self._statements = code_cells.statements(code_cells.parse(old))
         self._defined: set[str] = set()
 
     def add(self, cell: NotebookNode) -> None:
@@ -87,4 +86,4 @@ class _Work:
 
 
 def _statements(cell: NotebookNode) -> list[Statement]:
-    return list(planning.statements(planning.read(NotebookNode(cells=[cell]))).values())
+    return list(code_cells.statements(code_cells.parse(NotebookNode(cells=[cell]))).values())

@@ -11,7 +11,6 @@ from hashlib import sha256
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
 
 from ..course_files import GLOSSARY, GLOSSARY_NOTEBOOK, LESSONS
 from ..running import notebooks, tasks
@@ -30,17 +29,11 @@ def fingerprint(text: str) -> str:
 def current() -> dict[str, NotebookNode]:
     """Return today's lessons and the glossary by file name, unrun and stamped."""
     found = {path.name: notebooks.read(path) for path in sorted(LESSONS.glob("*.ipynb"))}
-    found[GLOSSARY_NOTEBOOK] = glossary_notebook(GLOSSARY.read_text(encoding="utf-8"))
+    found[GLOSSARY_NOTEBOOK] = notebooks.glossary_notebook(GLOSSARY.read_text(encoding="utf-8"))
     for name, notebook in found.items():
         notebooks.clear(notebook)
         notebook.metadata.gdcourse.update(lesson=name, cells=" ".join(_fingerprints(notebook)))
     return found
-
-
-def glossary_notebook(text: str) -> NotebookNode:
-    """Make a notebook of it, because Jupyter opens a Markdown file as raw text."""
-    metadata = {"kernelspec": notebooks.KERNEL, "gdcourse": {"exercises": []}}
-    return new_notebook(cells=[new_markdown_cell(text, id="glossary")], metadata=metadata)
 
 
 def origin(copy: NotebookNode, today: dict[str, NotebookNode]) -> Origin | None:

@@ -18,9 +18,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from gdcourse.exercises import Verdict
 from gdtools.cli import main
 from gdtools.course_files import LESSONS
-from gdtools.grading import hosts, planning, report
+from gdtools.grading import hosts, report
 from gdtools.grading.result import Result
-from gdtools.running import notebooks, scratch
+from gdtools.running import code_cells, notebooks, scratch
 from tests.machine import CHINESE
 
 LISTED = ("half_mse", "matrix_gradient")
@@ -164,7 +164,7 @@ def test_a_crash_costs_no_answer_and_leaves_no_process(graded):
 
 def test_no_two_threads_parse_at_once(tmp_path, monkeypatch):
     """Python 3.11 may then raise a SystemError, which would cost a student every mark."""
-    parsing, read_alone = threading.Lock(), planning.read
+    parsing, read_alone = threading.Lock(), code_cells.parse
 
     def read_slowly(notebook):
         assert parsing.acquire(blocking=False)
@@ -174,7 +174,7 @@ def test_no_two_threads_parse_at_once(tmp_path, monkeypatch):
         finally:
             parsing.release()
 
-    monkeypatch.setattr(planning, "read", read_slowly)
+    monkeypatch.setattr(code_cells, "parse", read_slowly)
     monkeypatch.setattr("gdtools.grading.check._lessons", list)
     for student in range(4):
         submit(tmp_path / f"class/{student}.ipynb", UNTOUCHED, GRADIENT)

@@ -12,11 +12,11 @@ from gdcourse.checking.keys import agree
 from gdcourse.checking.running import as_answer
 from gdcourse.exercises import registry
 from gdtools.course_files import LESSONS
-from gdtools.grading import hosts, planning, run, traces
+from gdtools.grading import dependencies, hosts, run, traces
 from gdtools.grading.marking import Marker, marker_for
 from gdtools.grading.scheme import Scheme
 from gdtools.homework import loading
-from gdtools.running import notebooks, statements, tasks
+from gdtools.running import code_cells, notebooks, statements, tasks
 from tests.gdcourse.exercises.test_exercises import PREDICTIONS, RIGHT, SLIPS
 from tests.gdtools.grading.homework import answered, notebook, save
 
@@ -202,10 +202,10 @@ def test_a_lessons_marks_are_those_of_a_full_run_which_is_not_needed(marker, pat
     ]
     for name, verdict in quick.verdicts.items():
         assert verdict.passed == (name not in RIGHT or len(name) % 2 == 0)
-    every = planning.statements(planning.read(lesson))
+    every = code_cells.statements(code_cells.parse(lesson))
     assert not any(
         "plots." in every[place].text
-        for place in planning.needed(every, [*names, statements.CHECK])
+        for place in dependencies.needed(every, [*names, statements.CHECK])
     )
 
     untouched = notebooks.read(path)

@@ -12,9 +12,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from gdtools.grading import planning
+from gdtools.grading import dependencies
 from gdtools.publishing import downloads
-from gdtools.running import statements
+from gdtools.running import code_cells, statements
 from tests.gdtools.publishing.hosting import served
 from tests.lessons.course import NOTEBOOKS, filled_in
 
@@ -117,8 +117,8 @@ def test_the_zip_has_the_helper_alone_and_the_same_bytes_each_time(host):
 
 
 def test_the_grader_need_not_run_the_whole_lesson_because_of_the_set_up_cell():
-    every = planning.statements(planning.read(download("13_neural_networks")))
-    needed = [every[place].text for place in planning.needed(every, [statements.CHECK])]
+    every = code_cells.statements(code_cells.parse(download("13_neural_networks")))
+    needed = [every[place].text for place in dependencies.needed(every, [statements.CHECK])]
     assert not any("plots." in text or "find_the_helper" in text for text in needed)
 
 
