@@ -1,42 +1,45 @@
-"""Show a figure, hint or verdict once, wherever in a notebook's cell it was made.
+"""Display each figure, hint or verdict exactly once, whichever line of a cell created it.
 
-Jupyter shows only the value of a cell's last line. So these wait in a queue: whatever displays one
-takes it off, and the rest are displayed when the cell ends.
+Jupyter displays only the value of a cell's last line. So each of these objects is added to a queue
+when it is created, and removed when it is displayed. Any that are still in the queue when the cell
+ends are displayed then.
 """
 
 import sys
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-_waiting: dict[int, Any] = {}  # by identity, in the order in which they were made
+_queue: dict[int, Any] = {}  # id(item) -> item, in order of creation
 
 
 def shell() -> Any:
-    """Return the IPython shell that is running, or None in a script."""
+    """Return the running IPython shell, or None outside IPython and Jupyter."""
     ipython = sys.modules.get("IPython")
     return ipython and ipython.get_ipython()
 
 
-def show_by_end_of_cell(thing: T) -> T:
-    """Queue `thing`, and return it. Its own display method must call `mark_shown`."""
-    if running := shell():
-        running.events.register("post_execute", _show_waiting)  # IPython ignores a repeat
-        _waiting[id(thing)] = thing
-    return thing
+def show_by_end_of_cell(item: T) -> T:
+    """Add `item` to the queue and return it. Its display method must call `mark_shown`."""
+    if ipython_shell := shell():
+        # IPython registers the same function only once.
+        ipython_shell.events.register("post_execute", _display_queued)
+        _queue[id(item)] = item
+    return item
 
 
-def mark_shown(thing: Any) -> None:
-    """Take `thing` off the queue, after showing those that were made before it."""
-    if id(thing) in _waiting:
-        _show_waiting(until=id(thing))
+def mark_shown(item: Any) -> None:
+    """Remove `item` from the queue, after displaying the items that were queued before it."""
+    if id(item) in _queue:
+        _display_queued(stop_at_id=id(item))
 
 
-def _show_waiting(until: int | None = None) -> None:
+def _display_queued(stop_at_id: int | None = None) -> None:
+    """Display and remove the queued items in order. At `stop_at_id`, remove that item and stop."""
     from IPython.display import display
 
-    while _waiting:
-        key = next(iter(_waiting))
-        thing = _waiting.pop(key)
-        if key == until:
+    while _queue:
+        item_id = next(iter(_queue))
+        item = _queue.pop(item_id)
+        if item_id == stop_at_id:
             return
-        display(thing)
+        display(item)

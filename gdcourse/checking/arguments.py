@@ -1,4 +1,4 @@
-"""Special things to put in a case: functions to hand to the learner, and data to keep from them."""
+"""Special items for a test case: functions to pass to the answer, and data to hide from it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Formula:
-    """A function of one array to hand to the learner, with the text that a verdict shows for it."""
+    """A function to pass to the answer, with the text that describes it in a verdict."""
 
     text: str
     function: Callable[..., Any]
@@ -24,21 +24,27 @@ class Formula:
 
 
 class OverBudget(Exception):
-    """A `Budget` was called once too often."""
+    """Raised when an answer calls a `Budget` more often than is allowed."""
 
 
 @dataclass(frozen=True, repr=False)
 class Budget(Formula):
-    """A `Formula` that an answer may call only so often. A call uses up 1, or its `cost`."""
+    """A `Formula` that an answer may call only a limited number of times.
+
+    `calls` is the limit. Each call counts as 1, or as `cost(*arguments)` if `cost` is given.
+    """
 
     calls: int
     cost: Callable[..., int] | None = None
 
     def __deepcopy__(self, _: Any) -> Formula:
-        """Each attempt works on a copy of its case, so each has a count of its own."""
+        """Return a `Formula` that counts its calls, starting from zero.
+
+        A case is copied each time an answer is run on it, so every run gets the full budget.
+        """
         spent = 0
 
-        def counted(*arguments: Any) -> Any:
+        def counting_function(*arguments: Any) -> Any:
             nonlocal spent
             spent += self.cost(*arguments) if self.cost else 1
             if spent > self.calls:
@@ -48,7 +54,7 @@ class Budget(Formula):
                 )
             return self.function(*arguments)
 
-        return Formula(self.text, counted)
+        return Formula(self.text, counting_function)
 
 
 @dataclass(frozen=True)
@@ -58,10 +64,11 @@ class Unseen:
     value: Any
 
 
-def given(case: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Return the arguments that an answer gets."""
+def answer_arguments(case: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Return the items of a case that are passed to the answer."""
     return tuple(item for item in case if not isinstance(item, Unseen))
 
 
-def unseen(case: tuple[Any, ...]) -> tuple[Any, ...]:
+def unseen_values(case: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Return the values in a case that are passed only to the judge."""
     return tuple(item.value for item in case if isinstance(item, Unseen))

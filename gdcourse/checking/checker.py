@@ -1,6 +1,7 @@
-"""Judge an answer by its results, and name its mistake where the evidence is clear.
+"""Compare an answer's results with the answer key, and explain what is wrong.
 
-`gd.check` and the grader both judge here. The answer itself is never touched: see `running`.
+`gd.check` and the grader both use `check_answer`. It uses an answer only through the `Answer`
+class, so the answer's code may run in another process.
 """
 
 from __future__ import annotations
@@ -12,20 +13,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.messages import abridged, counted
-from . import running
+from . import calls
 from .arguments import OverBudget
+from .calls import Answer, CallResult, Case, EndlessLoop
 from .display import NOT_TRIED, PASSED, UNMARKED, WRONG, Verdict
-from .keys import Key, agree, as_integers, as_lists, as_shaped
-from .results import close, flat, is_number, plain, shape, shown
-from .running import Answer, CallResult, Case, EndlessLoop
+from .keys import AnswerKey, as_integers, as_lists, results_agree, unwrap_single_number
+from .values import flatten, format_value, is_close, is_number, shape, to_builtin
 
 COLUMN_MINUS_FLAT = (
     "One side of a subtraction is a column, of shape (m, 1), and the other is flat, of shape (m,). "
     "NumPy then pairs every row with every other row and makes an (m, m) table. "
     "Give both sides the same shape."
 )
-# What some cryptic errors of Python and NumPy mean.
-PLAIN_ERRORS = {
+# Explanations of confusing Python and NumPy errors, by a regular expression for the message.
+ERROR_EXPLANATIONS = {
     r"bitwise_xor|operand type\(s\) for \^": "Python writes a power with `**`, not `^`.",
     r"mismatch in its core dimension|not aligned": (
         "The two sizes next to an `@` do not match. Write down both shapes."
@@ -38,33 +39,36 @@ PLAIN_ERRORS = {
 
 @dataclass(frozen=True)
 class Trial:
-    """The answer and the solution, each run on one case."""
+    """One case, with the answer's result (`actual`) and the solution's result (`expected`)."""
 
-    number: int
+    index: int
     case: Case
     actual: CallResult
     expected: CallResult
 
 
-def judge(key: Key, answer: Answer) -> Verdict:
-    if _is_blank(answer.value):
+def check_answer(key: AnswerKey, answer: Answer) -> Verdict:
+    """Return the verdict on an answer, which is a function or a predicted value."""
+    if _contains_ellipsis(answer.value):
         return _not_tried(key)
     if not key.parameters:
-        return _judge_prediction(key, answer)
-    verdict = _judge_function(key, answer)
+        return _check_prediction(key, answer)
+    verdict = _check_function(key, answer)
     if key.accepts_lists and not verdict.passed and answer.kind == "function" and key.cases:
-        on_lists = replace(answer, run=lambda case, lines: answer.run(as_lists(case), lines))
-        if not on_lists.run(key.cases[0], running.MOST_LINES).error:
-            return _judge_function(key, on_lists)
+        on_lists = replace(
+            answer, run=lambda case, max_lines: answer.run(as_lists(case), max_lines)
+        )
+        if not on_lists.run(key.cases[0], calls.MAX_LINES).error:
+            return _check_function(key, on_lists)
     return verdict
 
 
-def _not_tried(key: Key, todo: str = "Put your answer in place of `...`") -> Verdict:
-    summary = f'{todo} and run the cell. For a hint, run `gd.hint("{key.name}")`.'
+def _not_tried(key: AnswerKey, instruction: str = "Put your answer in place of `...`") -> Verdict:
+    summary = f'{instruction} and run the cell. For a hint, run `gd.hint("{key.name}")`.'
     return Verdict(key.name, NOT_TRIED, summary)
 
 
-def _passed(key: Key, summary: str) -> Verdict:
+def _passed(key: AnswerKey, summary: str) -> Verdict:
     if key.is_from_handout:
         summary = "Your function is right on the sample cases. Your mark will come from others."
     else:
@@ -72,78 +76,80 @@ def _passed(key: Key, summary: str) -> Verdict:
     return Verdict(key.name, PASSED, summary)
 
 
-def _wrong(key: Key, summary: str, evidence: str = "") -> Verdict:
+def _wrong(key: AnswerKey, summary: str, evidence: str = "") -> Verdict:
     return Verdict(key.name, WRONG, summary, evidence)
 
 
-def _is_blank(value: Any) -> bool:
-    return any(item is ... for item in flat(value))
+def _contains_ellipsis(value: Any) -> bool:
+    return any(item is ... for item in flatten(value))
 
 
-def _size(value: Any) -> str:
+def _describe_shape(value: Any) -> str:
     size = shape(value)
     if size is None:
         return "something other than a number or a regular array of numbers"
-    if len(size) == 1:  # The first lessons have not met shapes.
+    if len(size) == 1:  # The first lessons do not use the word "shape".
         return f"an array or list of {counted(size[0], 'number')}"
     return f"an array or list of shape {size}" if size else "a single number"
 
 
-def _judge_prediction(key: Key, answer: Answer) -> Verdict:
+def _check_prediction(key: AnswerKey, answer: Answer) -> Verdict:
     value, expected = answer.value, key.expected[0].value
     if answer.kind == "array" and shape(value) == (1, *(shape(expected) or ())):
-        value = value[0]  # Worked out with a matrix of one row.
+        value = value[0]  # The learner used a matrix with one row.
 
-    def matches(outcomes: Sequence[CallResult]) -> bool:
-        return close(value, outcomes[0].value, key.tolerance, rounded=True)
+    def matches(results: Sequence[CallResult]) -> bool:
+        return is_close(value, results[0].value, key.tolerance, rounded=True)
 
-    evidence = f"your answer: {shown(value)}"
-    slip = _wrong_form(answer.kind, value, expected)
+    evidence = f"your answer: {format_value(value)}"
+    format_problem = _explain_wrong_type_or_shape(answer.kind, value, expected)
     if key.expected_is_example:
-        if slip:
-            return _wrong(key, slip, evidence)
+        if format_problem:
+            return _wrong(key, format_problem, evidence)
         summary = "Your answer is in place. The check does not know whether it is right."
         return Verdict(key.name, UNMARKED, summary, evidence)
     if key.judge:
         if complaint := key.judge(value):
             return _wrong(key, complaint, evidence)
     elif not any(map(matches, [key.expected, *key.also_right])):
-        for diagnosis, ways in key.mistakes.items():
-            if any(map(matches, ways)):
+        for diagnosis, variants in key.mistakes.items():
+            if any(map(matches, variants)):
                 return _wrong(key, diagnosis, evidence)
-        # The expected value is not shown, since here it would be the whole answer.
-        summary = slip or "That is not the value. Write the working out a line at a time."
+        # The expected value is not shown, because that would give the answer away.
+        summary = format_problem or "That is not the value. Write the working out a line at a time."
         return _wrong(key, summary, evidence)
     return _passed(key, "That is the answer.")
 
 
-def _wrong_form(kind: str, value: Any, expected: Any) -> str | None:
+def _explain_wrong_type_or_shape(kind: str, value: Any, expected: Any) -> str | None:
     if isinstance(value, str) and not isinstance(expected, str | None):
         return "That is text. Write the answer without quotes."
     if shape(expected) in (None, shape(value)):
         return None
-    summary = f"The answer should be {_size(expected)}, and yours is {_size(value)}."
+    summary = (
+        f"The answer should be {_describe_shape(expected)}, and yours is {_describe_shape(value)}."
+    )
     if kind == "tuple" and len(value) == 2 and is_number(expected):
         summary += " For a decimal, Python needs a point and not a comma."
     return summary
 
 
-def _judge_function(key: Key, answer: Answer) -> Verdict:
+def _check_function(key: AnswerKey, answer: Answer) -> Verdict:
     if answer.kind != "function":
         summary = "This exercise needs a function. Hand over its name, with no brackets after it: "
         return _wrong(key, f'{summary}`gd.check("{key.name}", {key.name})`.')
 
-    trials, lines = [], running.CHALLENGE_LINES if key.is_challenge else running.MOST_LINES
-    for number, case in enumerate(key.cases):
-        expected = CallResult() if key.is_challenge and key.judge else key.expected[number]
-        trial = Trial(number, case, answer.run(case, lines), expected)
+    trials, max_lines = [], calls.MAX_CHALLENGE_LINES if key.is_challenge else calls.MAX_LINES
+    for index, case in enumerate(key.cases):
+        expected = CallResult() if key.is_challenge and key.judge else key.expected[index]
+        trial = Trial(index, case, answer.run(case, max_lines), expected)
         if trial.actual.error == NotImplementedError.__name__:
             return _not_tried(key, "Delete the `raise` line, make the function right")
-        if _is_blank(trial.actual.value):
+        if _contains_ellipsis(trial.actual.value):
             return _not_tried(key)
         if trial.actual.error == EndlessLoop.__name__:
             summary = (
-                f"Your function was still going after {lines:,} lines, so the check "
+                f"Your function was still going after {max_lines:,} lines, so the check "
                 "stopped it. Look for a loop that never ends."
             )
             summary += " If there is none, take fewer steps, or use arrays." * key.is_challenge
@@ -152,58 +158,73 @@ def _judge_function(key: Key, answer: Answer) -> Verdict:
             return _wrong(key, "Your function went over its budget.", _evidence(key, trial))
         trials.append(trial)
 
-    if failures := _failures(key, trials):
+    if failures := _failed_trials(key, trials):
         return _diagnose(key, answer, trials, failures[0])
     if key.is_challenge and not key.expected_is_example:
         return _passed(key, "Your function meets the goal on every test case.")
-    if habit := _changes_arguments(key, trials) or _ignores_generator(trials):
-        return _wrong(key, habit)
-    for trial in _with_integers(key, answer, trials):
-        if _failures(key, [trial]):
+    if problem := _explain_changed_argument(key, trials) or _explain_unused_generator(trials):
+        return _wrong(key, problem)
+    for trial in _integer_trials(key, answer, trials):
+        if _failed_trials(key, [trial]):
             summary = (
                 "Your function is right for floats, but fails when the same numbers come in an "
                 "integer array. Such an array, and any copy of it, cannot hold a fraction. "
                 "Make the array you write into with `np.array(values, dtype=float)` or `np.zeros`."
             )
             return _wrong(key, summary, _evidence(key, trial))
-    if key.expected_is_example and not (trials and _behaves_like(key, key.expected, trials)):
+    if key.expected_is_example and not (
+        trials and _matches_on_every_case(key, key.expected, trials)
+    ):
         summary = "The check can find no fault, but it cannot tell whether your results are right."
         return Verdict(key.name, UNMARKED, summary, _evidence(key, trials[0]) if trials else "")
     return _passed(key, "Your function is right on every test case.")
 
 
-def _behaves_like(key: Key, outcomes: Sequence[CallResult], trials: list[Trial]) -> bool:
-    return all(agree(t.actual, outcomes[t.number], key.tolerance) for t in trials)
+def _matches_on_every_case(
+    key: AnswerKey, results: Sequence[CallResult], trials: list[Trial]
+) -> bool:
+    return all(results_agree(trial.actual, results[trial.index], key.tolerance) for trial in trials)
 
 
-def _complaint(key: Key, trial: Trial) -> str | None:
+def _call_judge(key: AnswerKey, trial: Trial) -> str | None:
+    """Return what the exercise's judge says is wrong, or None if it accepts or there is none."""
     return (
-        key.judge(trial.actual.value, *trial.case, *key.unseen_values[trial.number])
+        key.judge(trial.actual.value, *trial.case, *key.unseen_values[trial.index])
         if key.judge
         else None
     )
 
 
-def _failures(key: Key, trials: list[Trial]) -> list[Trial]:
+def _failed_trials(key: AnswerKey, trials: list[Trial]) -> list[Trial]:
     if key.judge or key.expected_is_example:
-        return [t for t in trials if t.actual.value is None or _complaint(key, t)]
-    if any(_behaves_like(key, outcomes, trials) for outcomes in key.also_right):
+        return [trial for trial in trials if trial.actual.value is None or _call_judge(key, trial)]
+    if any(_matches_on_every_case(key, results, trials) for results in key.also_right):
         return []
-    return [t for t in trials if not agree(t.actual, t.expected, key.tolerance)]
-
-
-def _with_integers(key: Key, answer: Answer, trials: list[Trial]) -> list[Trial]:
-    """Repeat cases with integer arrays. Nothing is asked that the solution cannot do."""
-    seen = [t for t in trials if t.number not in key.hidden_cases]  # so `gd.check` has warned of it
-    repeats = [(t, as_integers(t.case)) for t in seen if key.solution_takes_integers[t.number]]
     return [
-        Trial(t.number, case, answer.run(case, running.MOST_LINES), t.expected)
-        for t, case in repeats
+        trial for trial in trials if not results_agree(trial.actual, trial.expected, key.tolerance)
     ]
 
 
-def _changes_arguments(key: Key, trials: list[Trial]) -> str | None:
-    changed = [i for t in trials for i in t.actual.changed if i not in t.expected.changed]
+def _integer_trials(key: AnswerKey, answer: Answer, trials: list[Trial]) -> list[Trial]:
+    """Run the answer again with integer arrays, on the cases where the solution accepts them."""
+    # Hidden cases are skipped, so that a student loses no marks for something that `gd.check` could
+    # not have shown.
+    visible = [trial for trial in trials if trial.index not in key.hidden_cases]
+    repeats = [
+        (trial, as_integers(trial.case))
+        for trial in visible
+        if key.solution_takes_integers[trial.index]
+    ]
+    return [
+        Trial(trial.index, case, answer.run(case, calls.MAX_LINES), trial.expected)
+        for trial, case in repeats
+    ]
+
+
+def _explain_changed_argument(key: AnswerKey, trials: list[Trial]) -> str | None:
+    changed = [
+        i for trial in trials for i in trial.actual.changed if i not in trial.expected.changed
+    ]
     if not changed:
         return None
     return (
@@ -213,9 +234,9 @@ def _changes_arguments(key: Key, trials: list[Trial]) -> str | None:
     )
 
 
-def _ignores_generator(trials: list[Trial]) -> str | None:
-    if any(t.actual.used_generator for t in trials) or not any(
-        t.expected.used_generator for t in trials
+def _explain_unused_generator(trials: list[Trial]) -> str | None:
+    if any(trial.actual.used_generator for trial in trials) or not any(
+        trial.expected.used_generator for trial in trials
     ):
         return None
     return (
@@ -224,89 +245,102 @@ def _ignores_generator(trials: list[Trial]) -> str | None:
     )
 
 
-def _diagnose(key: Key, answer: Answer, trials: list[Trial], first: Trial) -> Verdict:
-    """Name a mistake that explains every case. Failing that, describe the first failure."""
-    if all(t.actual.value is None and not t.actual.error for t in trials):
-        if any(t.actual.printed for t in trials):
+def _diagnose(key: AnswerKey, answer: Answer, trials: list[Trial], first_failure: Trial) -> Verdict:
+    """Report a known mistake that matches on every case, or else describe the first failure."""
+    if all(trial.actual.value is None and not trial.actual.error for trial in trials):
+        if any(trial.actual.printed for trial in trials):
             summary = "Your function prints, but returns `None`. `print` only shows a value; "
             return _wrong(key, f"{summary}`return` hands it back to the caller.")
         return _wrong(key, "Your function returns `None`. Hand the result back with `return`.")
 
-    if not all(t.actual.error for t in trials):
-        for diagnosis, ways in key.mistakes.items():
-            if any(_behaves_like(key, outcomes, trials) for outcomes in ways):
+    if not all(trial.actual.error for trial in trials):
+        for diagnosis, variants in key.mistakes.items():
+            if any(_matches_on_every_case(key, results, trials) for results in variants):
                 return _wrong(key, diagnosis)
-    if first.number in key.hidden_cases and not key.is_challenge:
+    if first_failure.index in key.hidden_cases and not key.is_challenge:
         summary = "Your function is right on the cases that `gd.check` shows, but not on others."
         return _wrong(key, summary)
 
-    clues = answer.clues(first.case)
-    if clues.subtracts_across and not key.solution_mixes_column_and_flat[first.number]:
+    debug_info = answer.debug_info(first_failure.case)
+    if (
+        debug_info.mixes_column_and_flat
+        and not key.solution_mixes_column_and_flat[first_failure.index]
+    ):
         summary = COLUMN_MINUS_FLAT
-    elif first.actual.error:
+    elif first_failure.actual.error:
         summary = "Your function stopped with an error."
-        for pattern, meaning in PLAIN_ERRORS.items():
-            if re.search(pattern, first.actual.message):
+        for pattern, meaning in ERROR_EXPLANATIONS.items():
+            if re.search(pattern, first_failure.actual.message):
                 summary += f" {meaning}"
-        if not clues.accepts:
+        if not debug_info.accepts_arguments:
             summary = f"Your function must take the arguments `({', '.join(key.parameters)})`."
-    elif first.actual.value is None:
+    elif first_failure.actual.value is None:
         summary = "For this input your function returns `None`: it never reaches a `return`."
     elif key.judge:
-        summary = str(_complaint(key, first))
+        summary = str(_call_judge(key, first_failure))
     else:
         summary = (
-            _wrong_shape(first)
-            or _changes_arguments(key, trials)
-            or _constant_factor(key, trials)
+            _explain_wrong_shape(first_failure)
+            or _explain_changed_argument(key, trials)
+            or _explain_constant_factor(key, trials)
             or "Your result differs from the expected one. Try this input by hand."
         )
-    if outside := clues.outside_variables:
+    if variables := debug_info.global_variables:
         summary += (
-            f" Note that it reads {abridged(outside, write='`{}`'.format)} from the rest of the "
+            f" Note that it reads {abridged(variables, write='`{}`'.format)} from the rest of the "
             "notebook, and the check brings data of its own."
         )
-    return _wrong(key, summary, _evidence(key, first))
+    return _wrong(key, summary, _evidence(key, first_failure))
 
 
-def _wrong_shape(trial: Trial) -> str | None:
+def _explain_wrong_shape(trial: Trial) -> str | None:
     actual, expected = trial.actual.value, trial.expected.value
-    if shape(expected) in (None, shape(as_shaped(actual, expected))):
+    if shape(expected) in (None, shape(unwrap_single_number(actual, expected))):
         return None
-    return f"For this input the result should be {_size(expected)}, and yours is {_size(actual)}."
+    return (
+        f"For this input the result should be {_describe_shape(expected)}, "
+        f"and yours is {_describe_shape(actual)}."
+    )
 
 
-def _constant_factor(key: Key, trials: list[Trial]) -> str | None:
-    actual = flat([t.actual.value for t in trials])
-    expected = flat([t.expected.value for t in trials])
+def _explain_constant_factor(key: AnswerKey, trials: list[Trial]) -> str | None:
+    actual = flatten([trial.actual.value for trial in trials])
+    expected = flatten([trial.expected.value for trial in trials])
     if not all(is_number(v) and math.isfinite(v) for v in actual + expected):
         return None
     factor = next((a / e for a, e in zip(actual, expected) if a and e), None)
-    if not factor or not close([a / factor for a in actual], expected, key.tolerance):
+    if not factor or not is_close([a / factor for a in actual], expected, key.tolerance):
         return None
     return f"On every test case your result is {factor:.6g} times the expected one."
 
 
-def _brief(key: Key, value: Any) -> str:
-    """Where a judge has said what is wrong, a long array would only bury its words."""
-    value = plain(value)
-    return _size(value) if key.judge and shape(value) and len(flat(value)) > 30 else shown(value)
+def _format_for_evidence(key: AnswerKey, value: Any) -> str:
+    """Format a value. If there is a judge's message to read, give only a long array's shape."""
+    value = to_builtin(value)
+    return (
+        _describe_shape(value)
+        if key.judge and shape(value) and len(flatten(value)) > 30
+        else format_value(value)
+    )
 
 
-def _evidence(key: Key, trial: Trial) -> str:
-    if trial.number in key.hidden_cases:
+def _evidence(key: AnswerKey, trial: Trial) -> str:
+    """Return the lines that show a trial's inputs and results, or "" if its case is hidden."""
+    if trial.index in key.hidden_cases:
         return ""
-    rows = [(name, _brief(key, value)) for name, value in zip(key.parameters, trial.case)]
+    rows = [
+        (name, _format_for_evidence(key, value)) for name, value in zip(key.parameters, trial.case)
+    ]
     if not key.judge:
         rows.append(
             (
                 "one right result" if key.expected_is_example else "expected",
-                shown(trial.expected.value),
+                format_value(trial.expected.value),
             )
         )
     actual = trial.actual
     rows += [
-        ("returned", "" if actual.error else _brief(key, actual.value)),
+        ("returned", "" if actual.error else _format_for_evidence(key, actual.value)),
         ("stopped at", actual.line),
         ("error", "" if actual.error == EndlessLoop.__name__ else actual.message),
         ("printed", actual.printed),

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..core import inputs
+from .calls import Function
 from .exercise_types import Cases, Exercise
 from .lookup import registry
-from .running import Function
 from .solution_code import solution_code
 
 
@@ -26,16 +26,18 @@ def exercise(
     """Declare the decorated function to be the solution of an exercise of the same name.
 
     Its docstring says why it is right, and its source is the code that a learner is shown.
-    A function with no arguments sets a number to predict. A teacher's exercise takes the place of
-    any that the course has under the same name.
+    A function with no arguments declares a prediction: the learner works out the value that it
+    returns. A teacher's exercise replaces any exercise of the course that has the same name.
 
-    hints: a nudge, then nearly the method, in Markdown.
-    cases: takes a seeded generator and yields tuples of arguments, the smallest first.
-    mistakes: maps a diagnosis to a wrong function, a list of them, or a wrong prediction.
-    also_right: functions whose results differ from the solution's and pass all the same.
-    judge: where many results are right, `judge(result, *arguments)` returns a complaint or None.
+    hints: two Markdown strings: a small hint, then one that gives most of the method.
+    cases: a function that takes a random generator and yields tuples of arguments, smallest first.
+    mistakes: maps the explanation of a mistake to a function that makes it, to a list of such
+        functions, or to a wrong prediction.
+    also_right: functions whose results differ from the solution's but are also accepted.
+    judge: for an exercise with many right results. `judge(result, *arguments)` returns a message
+        that says what is wrong, or None if the result is right.
     tolerance: the relative error that a function's result may have.
-    lists: an answer passes too if it is right when the arrays come as lists.
+    lists: if True, an answer also passes if it is right when the arrays are passed as lists.
     """
 
     def declare(solution: Function) -> Function:
@@ -58,7 +60,7 @@ def exercise(
             why=inspect.cleandoc(solution.__doc__),
             hints=tuple(inspect.cleandoc(text) for text in hints),
             cases=cases,
-            mistakes={text: _functions(wrong) for text, wrong in (mistakes or {}).items()},
+            mistakes={text: _as_function_list(wrong) for text, wrong in (mistakes or {}).items()},
             also_right=also_right,
             judge=judge,
             tolerance=inputs.positive("tolerance", tolerance),
@@ -69,8 +71,8 @@ def exercise(
     return declare
 
 
-def _functions(wrong: Any) -> Sequence[Function]:
-    """Return a mistake, however it was declared, as a list of functions."""
+def _as_function_list(wrong: Any) -> Sequence[Function]:
+    """Convert a mistake (a function, a list of functions or a value) to a list of functions."""
     if callable(wrong):
         return [wrong]
     if isinstance(wrong, list | tuple) and wrong and all(map(callable, wrong)):

@@ -1,4 +1,4 @@
-"""What the learner reads: verdicts, hints and solutions."""
+"""Verdicts, hints and solutions, and how a notebook or a terminal displays them."""
 
 from __future__ import annotations
 
@@ -7,24 +7,29 @@ import re
 from dataclasses import dataclass
 
 from ..showing import mark_shown, show_by_end_of_cell
-from .exercise_types import Withheld
+from .exercise_types import WithheldExercise
 from .lookup import find
 
 PASSED, WRONG, NOT_TRIED, UNMARKED = "passed", "wrong", "not tried", "unmarked"
 
-# The words carry the verdict. The colour is only a stripe, so the text keeps the theme's own.
-_LOOKS = {
+# The heading states the verdict, so colour is not needed to read it. The colour is used only for a
+# border, so the text stays readable in light and dark themes.
+_HEADING_AND_COLOUR = {
     PASSED: ("Correct.", "#009e73"),
     WRONG: ("Not right yet.", "#d55e00"),
     NOT_TRIED: ("Not tried yet.", "#999999"),
     UNMARKED: ("Marked after you hand in.", "#0072b2"),
 }
-_KEPT = "This exercise is for marks, so your teacher has kept its solution."
+_SOLUTION_IS_WITHHELD = "This exercise is for marks, so your teacher has kept its solution."
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """The outcome of a check. `summary` is in our words; `evidence` may quote the learner."""
+    """The result of `gd.check`.
+
+    `summary` explains the status. `evidence` shows the failing case, and may contain text that the
+    learner's code produced.
+    """
 
     name: str
     status: str
@@ -37,11 +42,11 @@ class Verdict:
 
     @property
     def heading(self) -> str:
-        return _LOOKS[self.status][0]
+        return _HEADING_AND_COLOUR[self.status][0]
 
     @property
     def message(self) -> str:
-        mark_shown(self)  # whoever asks for the text is about to print it
+        mark_shown(self)  # The caller will print this text, so do not display it again.
         opening = f"{self.heading} {self.summary}"
         return "\n\n".join(filter(None, [opening, self.evidence, self.advice]))
 
@@ -56,25 +61,25 @@ class Verdict:
         return self.message
 
     def _repr_html_(self) -> str:
-        heading, colour = _LOOKS[self.status]
-        body = f"<strong>{heading}</strong> {marked_up(self.summary)}"
+        heading, colour = _HEADING_AND_COLOUR[self.status]
+        body = f"<strong>{heading}</strong> {text_to_html(self.summary)}"
         if self.evidence:
-            # MathJax leaves <pre> alone, so a learner's dollar signs stay text too.
+            # MathJax ignores <pre>, so dollar signs in the evidence are not read as formulas.
             style = "margin: 0.6em 0 0; white-space: pre-wrap; font-family: monospace"
             body += f'<pre style="{style}">{html.escape(self.evidence)}</pre>'
         if self.advice:
-            body += f'<div style="margin-top: 0.6em">{marked_up(self.advice)}</div>'
+            body += f'<div style="margin-top: 0.6em">{text_to_html(self.advice)}</div>'
         return f'<div style="border-left: 4px solid {colour}; padding: 0.3em 0.8em">{body}</div>'
 
 
-def marked_up(text: str) -> str:
-    """Return plain text as HTML, with what stands in backticks as code."""
+def text_to_html(text: str) -> str:
+    """Escape text for HTML, and format the parts between backticks as code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))
 
 
 @dataclass(frozen=True, repr=False)
 class Markdown:
-    """Text that a notebook typesets and a terminal prints."""
+    """Markdown text, which a notebook renders and a terminal prints as it is."""
 
     text: str
 
@@ -87,24 +92,24 @@ class Markdown:
 
 
 def hint(name: str, number: int = 1) -> Markdown:
-    """Show an exercise's first hint, a nudge, or its second, which is nearly the method."""
+    """Show hint 1 or hint 2 of an exercise. The second gives most of the method."""
     exercise = find(name)
     hints = exercise.hints
     if number == 1:
-        text, onwards = hints[0], f'For a stronger hint, run `gd.hint("{name}", 2)`.'
+        text, next_step = hints[0], f'For a stronger hint, run `gd.hint("{name}", 2)`.'
     elif number == 2:
-        text, onwards = hints[1], f'For the worked solution, run `gd.solution("{name}")`.'
-        if isinstance(exercise, Withheld):
-            onwards = _KEPT
+        text, next_step = hints[1], f'For the worked solution, run `gd.solution("{name}")`.'
+        if isinstance(exercise, WithheldExercise):
+            next_step = _SOLUTION_IS_WITHHELD
     else:
         raise ValueError(f'number must be 1 or 2; got {number!r}. Next is gd.solution("{name}")')
-    return show_by_end_of_cell(Markdown(f"**Hint {number} of 2.** {text}\n\n{onwards}"))
+    return show_by_end_of_cell(Markdown(f"**Hint {number} of 2.** {text}\n\n{next_step}"))
 
 
 def solution(name: str) -> Markdown:
     """Show an exercise's solution, and why it is right."""
     exercise = find(name)
-    if isinstance(exercise, Withheld):
-        return show_by_end_of_cell(Markdown(_KEPT))
+    if isinstance(exercise, WithheldExercise):
+        return show_by_end_of_cell(Markdown(_SOLUTION_IS_WITHHELD))
     text = f"**Solution.**\n\n```python\n{exercise.code}\n```\n\n{exercise.why}"
     return show_by_end_of_cell(Markdown(text))

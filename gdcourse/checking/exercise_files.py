@@ -8,7 +8,7 @@ from types import ModuleType
 
 
 def load(path: str | Path) -> ModuleType:
-    """Run a teacher's exercise file. A later `import` of its name finds it already loaded."""
+    """Run an exercise file as a module, so that a later `import` does not run it again."""
     path = Path(path).resolve()
     code = compile(path.read_bytes(), path, "exec", dont_inherit=True)
     module = ModuleType(path.stem)

@@ -10,21 +10,28 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import Budget, Unseen, given, unseen
-from .keys import Key, OnEach, takes_integers
-from .running import CHALLENGE_LINES, CallResult, Case, Function, attempt, subtracts_across
+from .arguments import Budget, Unseen, answer_arguments, unseen_values
+from .calls import (
+    MAX_CHALLENGE_LINES,
+    CallResult,
+    Case,
+    Function,
+    call_on_case,
+    mixes_column_and_flat,
+)
+from .keys import AnswerKey, LazyResults, works_with_integers
 
 Cases = Callable[["np.random.Generator"], Iterable[tuple[Any, ...]]]
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """One exercise. `exercise` makes it, and says what the fields mean."""
+    """An exercise with its solution. The `exercise` decorator explains the other fields."""
 
     name: str
     solution: Function
-    code: str
-    why: str
+    code: str  # the solution's code, as `gd.solution` shows it
+    why: str  # the solution's docstring
     hints: tuple[str, ...]
     cases: Cases | None
     mistakes: Mapping[str, Sequence[Function]]
@@ -37,57 +44,65 @@ class Exercise:
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.solution).parameters)
 
-    def draw(self, seed: int = 0) -> list[Case]:
-        """Return the cases for a seed. `gd.check` uses 0. A prediction has one case, of nothing."""
+    def generate_cases(self, seed: int = 0) -> list[Case]:
+        """Return the test cases for a seed. `gd.check` uses 0. A prediction has one empty case."""
         cases = list(self.cases(np.random.default_rng(seed))) if self.cases else [()]
         if not cases:
             raise ValueError(f"{self.name} has no cases, so any answer would pass")
-        if not all(isinstance(c, tuple) and len(given(c)) == len(self.parameters) for c in cases):
+        if not all(
+            isinstance(c, tuple) and len(answer_arguments(c)) == len(self.parameters) for c in cases
+        ):
             raise ValueError(f"Each case of {self.name} must be a tuple of {self.parameters}")
         return cases
 
-    def expected(self, case: Case) -> CallResult:
-        """Run the solution. If that fails, the fault is the author's, and no verdict is fair."""
-        outcome = attempt(self.solution, given(case), CHALLENGE_LINES)
-        if outcome.value is None:
-            raise ValueError(f"The solution of {self.name} returns no result. {outcome.message}")
-        if self.judge and (complaint := self.judge(outcome.value, *given(case), *unseen(case))):
+    def run_solution(self, case: Case) -> CallResult:
+        """Run the solution on a case. Raise a ValueError if it fails or its judge rejects it."""
+        result = call_on_case(self.solution, answer_arguments(case), MAX_CHALLENGE_LINES)
+        if result.value is None:
+            raise ValueError(f"The solution of {self.name} returns no result. {result.message}")
+        if self.judge and (
+            complaint := self.judge(result.value, *answer_arguments(case), *unseen_values(case))
+        ):
             raise ValueError(f"The judge of {self.name} rejects its solution: {complaint}")
-        return outcome
+        return result
 
-    def key(self, cases: Sequence[Case] | None = None) -> Key:
-        """Return what answers are judged against: on these cases, or on those of `gd.check`."""
-        whole = self.draw() if cases is None else cases
-        cases = list(map(given, whole))
+    def key(self, cases: Sequence[Case] | None = None) -> AnswerKey:
+        """Return the answer key for these cases, or by default for the cases of `gd.check`."""
+        full_cases = self.generate_cases() if cases is None else cases
+        cases = list(map(answer_arguments, full_cases))
 
-        def outcomes(functions: Sequence[Function]) -> list[Sequence[CallResult]]:
-            return [OnEach(partial(attempt, function), cases) for function in functions]
+        def results_of(functions: Sequence[Function]) -> list[Sequence[CallResult]]:
+            return [LazyResults(partial(call_on_case, function), cases) for function in functions]
 
-        return Key(
+        return AnswerKey(
             name=self.name,
             parameters=self.parameters,
             tolerance=self.tolerance,
             cases=cases,
-            expected=OnEach(self.expected, whole),
-            solution_takes_integers=OnEach(
-                partial(takes_integers, self.solution, self.tolerance), cases
+            expected=LazyResults(self.run_solution, full_cases),
+            solution_takes_integers=LazyResults(
+                partial(works_with_integers, self.solution, self.tolerance), cases
             ),
-            solution_mixes_column_and_flat=OnEach(partial(subtracts_across, self.solution), cases),
-            also_right=outcomes(self.also_right),
-            mistakes={text: outcomes(functions) for text, functions in self.mistakes.items()},
+            solution_mixes_column_and_flat=LazyResults(
+                partial(mixes_column_and_flat, self.solution), cases
+            ),
+            also_right=results_of(self.also_right),
+            mistakes={text: results_of(functions) for text, functions in self.mistakes.items()},
             judge=self.judge,
-            unseen_values=list(map(unseen, whole)),
-            is_challenge=any(isinstance(item, Budget | Unseen) for case in whole for item in case),
+            unseen_values=list(map(unseen_values, full_cases)),
+            is_challenge=any(
+                isinstance(item, Budget | Unseen) for case in full_cases for item in case
+            ),
             accepts_lists=self.lists,
         )
 
 
 @dataclass(frozen=True)
-class Withheld:
-    """An exercise as `gdcourse assign` hands it out: hints and sample results, but no solution."""
+class WithheldExercise:
+    """An exercise loaded from a handout. It has hints and sample results, but no solution."""
 
     hints: Sequence[str]
-    samples: Key
+    sample_key: AnswerKey
 
-    def key(self) -> Key:
-        return self.samples
+    def key(self) -> AnswerKey:
+        return self.sample_key

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .exercise_types import Withheld
-from .keys import Key
+from .calls import CallResult, Case
+from .exercise_types import WithheldExercise
+from .keys import AnswerKey
 from .lookup import registry
-from .running import CallResult, Case
 
 HANDOUT_FORMAT = 2
 
@@ -69,8 +69,8 @@ def withheld(
     mistakes: Mapping[str, Sequence[Sequence[Outcome]]] | None = None,
     sealed: bool = False,
 ) -> None:
-    """Register an exercise from a handout. `Key` explains the field that each keyword sets."""
-    key = Key(
+    """Register an exercise from a handout. `AnswerKey` explains the field each keyword sets."""
+    key = AnswerKey(
         name,
         parameters=parameters,
         tolerance=tolerance,
@@ -85,10 +85,10 @@ def withheld(
         expected_is_example=sealed,
         is_from_handout=True,
     )
-    registry[name] = Withheld(hints, key)
+    registry[name] = WithheldExercise(hints, key)
 
 
-def to_keywords(hints: Sequence[str], key: Key) -> dict[str, Any]:
+def to_keywords(hints: Sequence[str], key: AnswerKey) -> dict[str, Any]:
     """Return the keyword arguments of the `withheld` call that stores these hints and this key."""
     keywords = {
         "hints": hints,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import difflib
 
-from .exercise_types import Exercise, Withheld
+from .exercise_types import Exercise, WithheldExercise
 
-registry: dict[str, Exercise | Withheld] = {}
+registry: dict[str, Exercise | WithheldExercise] = {}
 
 
-def find(name: str) -> Exercise | Withheld:
-    """Return the exercise, or raise with the nearest names."""
+def find(name: str) -> Exercise | WithheldExercise:
+    """Return the exercise with this name. If there is none, the error suggests similar names."""
     if not isinstance(name, str):
         raise TypeError('The exercise\'s name comes first, in quotes: gd.check("name", answer)')
     if name not in registry:

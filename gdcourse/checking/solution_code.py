@@ -7,11 +7,14 @@ import inspect
 import textwrap
 from typing import Any
 
-from .running import Function
+from .calls import Function
 
 
 def solution_code(solution: Function, takes_arguments: bool) -> str:
-    """Return the source as a learner would write it: no decorator and no docstring."""
+    """Return the solution as a learner would write it, with no decorator and no docstring.
+
+    A prediction is shown as statements, with `name = value` in place of `return value`.
+    """
     source = textwrap.dedent(inspect.getsource(solution))
     lines = source.splitlines()
     definition: Any = ast.parse(source).body[0]

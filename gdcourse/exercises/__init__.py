@@ -1,4 +1,8 @@
-"""The course's exercises, a file a lesson. The checker's names, taken from here, know them all."""
+"""The course's exercises, one file for each lesson, and the checker's public names.
+
+Importing this package registers all the exercises, so that `check`, `hint` and `solution` can find
+them.
+"""
 
 from ..checking import (
     HANDOUT_FORMAT,

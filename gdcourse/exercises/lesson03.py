@@ -9,8 +9,8 @@ from functools import partial, reduce
 import numpy as np
 
 from ..checking.arguments import Budget
+from ..checking.calls import Function
 from ..checking.declaration import exercise
-from ..checking.running import Function
 from .lesson01 import fix_the_walk
 from .shared import (
     BOWL,

@@ -9,7 +9,7 @@ import numpy as np
 from ..checking.arguments import Unseen
 from ..checking.checker import COLUMN_MINUS_FLAT
 from ..checking.declaration import exercise
-from ..checking.results import shape
+from ..checking.values import shape
 from .shared import (
     NO_INTERCEPT,
     averaging_mistakes,

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..checking.arguments import Budget, Unseen
 from ..checking.declaration import exercise
-from ..checking.results import flat, shape
+from ..checking.values import flatten, shape
 from .lesson04 import matrix_gradient
 from .shared import (
     NO_RATE,
@@ -108,7 +108,7 @@ def _judge_batches(batches, m, batch_size, rng):
         return "Return a list of batches, each of them an array of row numbers."
     if complaint := not_row_numbers(batches, m):
         return complaint
-    rows, sizes = flat(batches), [len(batch) for batch in batches]
+    rows, sizes = flatten(batches), [len(batch) for batch in batches]
     full, left_over = divmod(m, batch_size)
     if len(set(rows)) < len(rows):
         return (

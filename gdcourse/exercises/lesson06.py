@@ -9,7 +9,7 @@ from numpy.linalg import eigvalsh, matrix_power
 
 from ..checking.arguments import Unseen
 from ..checking.declaration import exercise
-from ..checking.results import is_number, shape
+from ..checking.values import is_number, shape
 from .shared import draw, floats, with_ones
 
 

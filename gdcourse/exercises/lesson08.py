@@ -11,7 +11,7 @@ import numpy as np
 
 from ..checking.arguments import Budget, Unseen
 from ..checking.declaration import exercise
-from ..checking.results import shape
+from ..checking.values import shape
 from .shared import NO_RATE, UPHILL, draw, floats
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..checking.arguments import Unseen
 from ..checking.declaration import exercise
-from ..checking.results import shape
+from ..checking.values import shape
 from .shared import draw, floats, not_row_numbers
 
 

@@ -11,7 +11,7 @@ from operator import add
 import numpy as np
 
 from ..checking import Budget, Unseen, exercise
-from ..checking.results import shape as shape_of
+from ..checking.values import shape as shape_of
 from .shared import draw, floats
 
 

@@ -11,7 +11,7 @@ from operator import itemgetter
 import numpy as np
 
 from ..checking import Unseen, exercise
-from ..checking.results import shape
+from ..checking.values import shape
 from ..core.networks import Network
 from .shared import draw, floats
 

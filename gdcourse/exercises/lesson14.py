@@ -11,7 +11,7 @@ import numpy as np
 from .. import datasets
 from ..checking.arguments import Budget, Formula, Unseen
 from ..checking.declaration import exercise
-from ..checking.results import shape
+from ..checking.values import shape
 from ..core.networks import Network
 from .shared import draw, floats
 

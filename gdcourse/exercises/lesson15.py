@@ -8,7 +8,7 @@ import numpy as np
 
 from ..checking.arguments import Budget, Formula
 from ..checking.declaration import exercise
-from ..checking.results import shape
+from ..checking.values import shape
 from .shared import draw, floats, tables
 
 

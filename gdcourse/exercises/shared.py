@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..checking.arguments import Formula
-from ..checking.results import flat, shape
-from ..checking.running import Function
+from ..checking.calls import Function
+from ..checking.values import flatten, shape
 from ..core.inputs import Array
 
 Mistakes = Mapping[str, Sequence[Function]]
@@ -150,9 +150,9 @@ def not_row_numbers(groups: Any, m: int) -> str | None:
     """Complain unless every group is a flat list of whole numbers from 0 to m - 1."""
     if any(len(shape(group) or ()) != 1 for group in groups):
         return "Each group of rows should be a flat array or list of row numbers."
-    if any(type(row) is not int for row in flat(groups)):
+    if any(type(row) is not int for row in flatten(groups)):
         return "Row numbers must be integers. These are floats, or True and False."
-    if any(not 0 <= row < m for row in flat(groups)):
+    if any(not 0 <= row < m for row in flatten(groups)):
         return "Some of these rows do not exist. Row numbers run from 0 to `m - 1`."
     return None
 

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from gdcourse.checking.results import Described, shortened
+from gdcourse.checking.values import RemoteObject, truncate
 
 MAX_BYTES = 16 * 2**20
 _CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
@@ -27,7 +27,7 @@ class Broken(BaseException):
     """The other side has gone, or talks nonsense. No `except Exception` may hide that."""
 
 
-class Remote(Described):
+class Remote(RemoteObject):
     """A function of the other side's."""
 
     def __init__(self, text: str, attributes: dict[str, Any], call: Callable[..., Any]) -> None:
@@ -65,7 +65,7 @@ class End:
                 self.send(["reply", self.services[kind](*content)])
             except Exception as error:
                 basic = next(it for it in type(error).__mro__ if it.__module__ == "builtins")
-                self.send(["error", [type(error).__name__, basic.__name__, shortened(str(error))]])
+                self.send(["error", [type(error).__name__, basic.__name__, truncate(str(error))]])
 
     def send(self, message: Any) -> None:
         content = self.encode(message)
@@ -85,9 +85,9 @@ class End:
         self._lent.append(function)
         return len(self._lent) - 1
 
-    def borrow(self, text: str, attributes: dict[str, Any], number: int | None) -> Described:
+    def borrow(self, text: str, attributes: dict[str, Any], number: int | None) -> RemoteObject:
         if number is None:
-            return Described(text, attributes)
+            return RemoteObject(text, attributes)
         return Remote(text, attributes, lambda *given: self.ask("call", number, *given))
 
     def _call(self, number: int, arguments: Any, keywords: Any) -> Any:

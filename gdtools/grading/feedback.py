@@ -2,7 +2,7 @@
 
 from html import escape
 
-from gdcourse.checking.display import NOT_TRIED, PASSED, WRONG, marked_up
+from gdcourse.checking.display import NOT_TRIED, PASSED, WRONG, text_to_html
 from gdcourse.exercises import Verdict
 
 from .assignment import Assignment
@@ -30,7 +30,7 @@ def page(homework: Assignment, student: str, result: Result, score: float) -> st
     title = escape(plain(f"{homework.path.stem}: {student}"))
     parts = [_exercise(each, homework.points[name]) for name, each in result.verdicts.items()]
     if result.notes:
-        notes = "".join(f"<li>{marked_up(plain(note))}</li>" for note in result.notes)
+        notes = "".join(f"<li>{text_to_html(plain(note))}</li>" for note in result.notes)
         parts.append(f"<section><h2>About your files</h2><ul>{notes}</ul></section>")
     return f"""<!doctype html>
 <html lang="en">
@@ -48,7 +48,7 @@ def page(homework: Assignment, student: str, result: Result, score: float) -> st
 
 def _exercise(verdict: Verdict, points: float) -> str:
     earned = f"{points * verdict.passed:g} of {points:g}"
-    reason = marked_up(plain(verdict.summary)) if verdict.status == WRONG else ""
+    reason = text_to_html(plain(verdict.summary)) if verdict.status == WRONG else ""
     evidence = "\n".join(map(plain, verdict.evidence.splitlines()))
     return (
         f'<section class="{verdict.status}">'

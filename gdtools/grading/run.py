@@ -13,9 +13,9 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from gdcourse.checking.checker import judge
+from gdcourse.checking.calls import Answer, CallResult, DebugInfo
+from gdcourse.checking.checker import check_answer
 from gdcourse.checking.display import NOT_TRIED, UNMARKED, WRONG
-from gdcourse.checking.running import Answer, CallResult, Clues
 from gdcourse.core.messages import abridged
 from gdcourse.exercises import Verdict
 
@@ -112,7 +112,7 @@ class Run:
         return UNMARKED if hidden else verdict.status
 
     def _judge(self, session: Session, name: str, offer: Any) -> Verdict:
-        source, kind, value, run, clues = offer
+        source, kind, value, run, debug_info = offer
         step = "answer", name, str(source)
         if step in self.lost:
             return Verdict(name, WRONG, f"Your answer {self.lost[step]}, so it was stopped.")
@@ -121,11 +121,11 @@ class Run:
             kind,
             value,
             run=lambda case, lines: CallResult(**run(deepcopy(case), lines)),
-            clues=lambda case: Clues(*clues(deepcopy(case))),
+            debug_info=lambda case: DebugInfo(*debug_info(deepcopy(case))),
         )
         with session.step(step, self.seconds):
             try:
-                return judge(self.scheme.key(name), answer)
+                return check_answer(self.scheme.key(name), answer)
             except Exception as error:
                 return self._unjudged(name, error)
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from gdcourse.checking.exercise_types import Withheld
-from gdcourse.checking.keys import Key
-from gdcourse.checking.results import flat
+from gdcourse.checking.exercise_types import WithheldExercise
+from gdcourse.checking.keys import AnswerKey
+from gdcourse.checking.values import flatten
 from gdcourse.exercises import Exercise, registry
 
 from ..homework import literals
@@ -29,7 +29,7 @@ class Scheme:
         self.own = {name: it for file in self.files for name, it in file.exercises.items()}
         self.exercises = registry | self.own
         self._private = {module for file in self.files for module in file.modules}
-        self._keys: dict[str, Key] = {}
+        self._keys: dict[str, AnswerKey] = {}
         self.handouts: dict[str, Handout] = {}
         for file in self.files:  # now, so that a fault in one stops the run before it starts
             self.handouts[file.path.name] = handout(file, code)
@@ -37,11 +37,11 @@ class Scheme:
                 for name in file.exercises:
                     self.key(name)
 
-    def key(self, name: str) -> Key:
+    def key(self, name: str) -> AnswerKey:
         """Return the key for marks: the cases that `gd.check` shows, and then others."""
         if name not in self._keys:
             exercise = self.exercises[name]
-            plain = isinstance(exercise, Withheld) or not exercise.cases
+            plain = isinstance(exercise, WithheldExercise) or not exercise.cases
             self._keys[name] = exercise.key() if plain else self._with_secret_cases(exercise)
         return self._keys[name]
 
@@ -60,13 +60,13 @@ class Scheme:
         kept = {name: source for name, source in files.items() if not is_real(source)}
         return kept | {name: each.content for name, each in self.handouts.items()}
 
-    def _with_secret_cases(self, exercise: Any) -> Key:
-        usual = exercise.draw()
+    def _with_secret_cases(self, exercise: Any) -> AnswerKey:
+        usual = exercise.generate_cases()
         samples = {name: it for each in self.handouts.values() for name, it in each.samples.items()}
         shown = samples.get(exercise.name, range(len(usual)))
         cases = [usual[number] for number in shown]
         cases += [case for number, case in enumerate(usual) if number not in shown]
-        fresh = exercise.draw(MARKING_SEED)
+        fresh = exercise.generate_cases(MARKING_SEED)
         if exercise.name not in self.own and not _draws(exercise):
             # A teacher's fixed cases are partly hidden instead, since a nudge might spoil them.
             fresh = [tuple(map(_nudged, case)) for case in fresh]
@@ -95,6 +95,6 @@ def _nudged(argument: Any) -> Any:
 def _is_fair(exercise: Exercise, case: Any) -> bool:
     """Leave out a draw that happens to defeat the solution, such as a singular matrix."""
     with suppress(ValueError):
-        numbers = [v for v in flat(exercise.expected(case).value) if isinstance(v, float)]
+        numbers = [v for v in flatten(exercise.run_solution(case).value) if isinstance(v, float)]
         return bool(np.isfinite(numbers).all())
     return False

@@ -19,7 +19,7 @@ from traitlets.config import Config
 
 import gdcourse
 from gdcourse import checking
-from gdcourse.checking import asking, results, running
+from gdcourse.checking import calls, gd_check, values
 
 from ..running import statements
 from .channel import StudentsEnd
@@ -52,7 +52,7 @@ class Notebook:
         sys.path.append(folder)  # last, so that no stray numpy.py hides a library
         for name in exercises:
             checking.withheld(name)  # for gd.hint and gd.solution to find
-        asking.refer_to(self._refer)
+        gd_check.set_verdict_function(self._refer)
 
     def run(self, cell: int, source: str, number: int) -> list[str] | None:
         """Run one statement of a cell. If it fails, give the error's class and its message."""
@@ -62,7 +62,7 @@ class Notebook:
             self._names.update({"_": value} if is_last and value is not None else {})
         except (Exception, SystemExit, KeyboardInterrupt) as error:
             message = "".join(traceback.format_exception_only(error)).strip()
-            return [type(error).__name__, results.shortened(message)]
+            return [type(error).__name__, values.truncate(message)]
         finally:
             if is_last and (pyplot := sys.modules.get("matplotlib.pyplot")):
                 pyplot.close("all")  # as a notebook does
@@ -84,18 +84,18 @@ class Notebook:
 
     def _is_new(self, name: str) -> bool:
         value = self._names[name]
-        state = value if callable(value) else repr(running.as_answer(value).value)
+        state = value if callable(value) else repr(calls.wrap_answer(value).value)
         before, self._seen[name] = self._seen.get(name, self), state
         return state is not before if callable(value) else state != before
 
     def _offer(self, given: Any) -> list[Any]:
-        answer, code = running.as_answer(given), getattr(given, "__code__", None)
+        answer, code = calls.wrap_answer(given), getattr(given, "__code__", None)
         return [
             f"{code.co_filename} {code.co_firstlineno}" if code else type(given).__name__,
             answer.kind,
             answer.value,
             lambda *given: vars(answer.run(*given)),
-            lambda case: astuple(answer.clues(case)),
+            lambda case: astuple(answer.debug_info(case)),
         ]
 
 

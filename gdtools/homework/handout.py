@@ -9,9 +9,9 @@ from types import FunctionType
 from typing import Any
 
 from gdcourse.checking import handout_format
-from gdcourse.checking.arguments import given
-from gdcourse.checking.keys import Key
-from gdcourse.checking.running import CallResult, Case
+from gdcourse.checking.arguments import answer_arguments
+from gdcourse.checking.calls import CallResult, Case
+from gdcourse.checking.keys import AnswerKey
 from gdcourse.exercises import Exercise
 
 from .literals import Unwritable, Writer, globals_of, is_shared
@@ -74,16 +74,16 @@ def _samples(exercise: Exercise, writer: Writer) -> list[int]:
 
     def written(case: Case) -> str | None:
         with suppress(Unwritable):
-            source = writer.literal(given(case))
-            writer.literal(exercise.expected(case).value)
+            source = writer.literal(answer_arguments(case))
+            writer.literal(exercise.run_solution(case).value)
             return re.sub(r"(_make_\w+)_\d+", r"\1", source)
         return None
 
     if not exercise.cases:
         return []
-    sources = [written(case) for case in exercise.draw()]
+    sources = [written(case) for case in exercise.generate_cases()]
     others = set()
-    for case in exercise.draw(1):
+    for case in exercise.generate_cases(1):
         with suppress(ValueError):  # the solution cannot do it, so marking leaves it out too
             others.add(written(case))
     usable = [number for number, source in enumerate(sources) if source]
@@ -95,15 +95,15 @@ def _declaration(exercise: Exercise, samples: list[int], writer: Writer) -> str:
         key = _sample_key(exercise, samples, writer)
     else:
         # Even "right" or "wrong" would give the number to anyone who tries a thousand of them.
-        form = None if exercise.judge else _form(exercise.expected(()).value)
-        key = Key(exercise.name, expected=[CallResult(form)], expected_is_example=True)
+        form = None if exercise.judge else _form(exercise.run_solution(()).value)
+        key = AnswerKey(exercise.name, expected=[CallResult(form)], expected_is_example=True)
     settings = handout_format.to_keywords(exercise.hints, key)
     lines = [f"    {name}={writer.literal(value)},\n" for name, value in settings.items()]
     return f"withheld(\n    {exercise.name!r},\n{''.join(lines)})"
 
 
-def _sample_key(exercise: Exercise, samples: list[int], writer: Writer) -> Key:
-    cases = exercise.draw()
+def _sample_key(exercise: Exercise, samples: list[int], writer: Writer) -> AnswerKey:
+    cases = exercise.generate_cases()
     key = exercise.key([cases[number] for number in samples])
 
     def recorded(ways: Sequence[Sequence[CallResult]]) -> Iterator[list[CallResult]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from gdcourse.checking.exercise_types import Withheld
+from gdcourse.checking.exercise_types import WithheldExercise
 from gdcourse.exercises import Exercise, load, registry
 
 from ..running import scratch
@@ -20,12 +20,12 @@ _DECLARES = re.compile(rb"\bgdcourse\b.*\b(exercise|withheld)( as |\()", re.DOTA
 class ExerciseFile:
     path: Path
     module: ModuleType
-    exercises: dict[str, Exercise | Withheld]
+    exercises: dict[str, Exercise | WithheldExercise]
     modules: set[str]  # its own name, and those of the modules beside it that it imports
 
     @property
     def is_handout(self) -> bool:
-        return any(isinstance(each, Withheld) for each in self.exercises.values())
+        return any(isinstance(each, WithheldExercise) for each in self.exercises.values())
 
 
 def imported_by(code: str, folder: Path) -> list[Path]:

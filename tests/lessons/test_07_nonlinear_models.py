@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import gdcourse as gd
-from gdcourse.checking.running import CHALLENGE_LINES
+from gdcourse.checking.calls import MAX_CHALLENGE_LINES
 from gdcourse.exercises import registry
 from tests.lessons.course import panels, variables
 from tests.lessons.retyping import with_rate
@@ -31,7 +31,7 @@ def quoted(at):
         f"beyond {int(at.co2.x[-1])}",
         f"After 45 minutes it was at {tea:.1f} °C",
         f"up to {max(cup[2].max() for cup in cups):.0f} minutes",
-        f"{CHALLENGE_LINES // 40:,} steps",  # of up to 40 lines each
+        f"{MAX_CHALLENGE_LINES // 40:,} steps",  # of up to 40 lines each
     ]
 
 

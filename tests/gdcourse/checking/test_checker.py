@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdcourse as gd
-from gdcourse.checking import running
+from gdcourse.checking import calls
 from gdcourse.exercises import exercise, latest, load, registry
 
 GUIDE = Path(__file__).parents[3] / "docs" / "writing-exercises.md"
@@ -172,7 +172,7 @@ def test_an_endless_loop_is_stopped():
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("limit", [1000, 1001, 1002])
 def test_an_endless_loop_cannot_swallow_its_stop(body, limit, monkeypatch):
-    monkeypatch.setattr(running, "MOST_LINES", limit)
+    monkeypatch.setattr(calls, "MAX_LINES", limit)
     names, tracer = {"kept": []}, sys.gettrace()
     exec(f"def spin():\n while True: pass\ndef f(x):\n while True:\n  {body}", names)
     assert "never ends" in gd.check("warm_up", names["f"]).summary

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import gdcourse as gd
-from gdcourse.checking.results import plain
+from gdcourse.checking.values import to_builtin
 from gdcourse.exercises import HANDOUT_FORMAT, load, registry
 from gdtools.cli import main
 from gdtools.grading.scheme import Scheme
@@ -154,7 +154,7 @@ def test_any_exercise_like_the_courses_own_can_be_handed_out(tmp_path, name):
     assert inspect.getsource(exercise.solution).splitlines()[-1].encode() not in given.content
     load(save(file.path, given.content))
     assert given.samples[name] and gd.check(name, exercise.solution).passed
-    assert not gd.check(name, lambda *case: [plain(exercise.solution(*case)), np.pi]).passed
+    assert not gd.check(name, lambda *case: [to_builtin(exercise.solution(*case)), np.pi]).passed
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 
 import gdcourse as gd
-from gdcourse.checking.checker import judge
-from gdcourse.checking.keys import agree
-from gdcourse.checking.running import as_answer
+from gdcourse.checking.calls import wrap_answer
+from gdcourse.checking.checker import check_answer
+from gdcourse.checking.keys import results_agree
 from gdcourse.exercises import registry
 from gdtools.course_files import LESSONS
 from gdtools.grading import dependencies, hosts, run, traces
@@ -128,7 +128,7 @@ def accepts(key, number, outcome):
     if key.judge:
         return not key.judge(outcome.value, *key.cases[number], *key.unseen_values[number])
     rights = [key.expected, *key.also_right]
-    return any(agree(outcome, right[number], key.tolerance) for right in rights)
+    return any(results_agree(outcome, right[number], key.tolerance) for right in rights)
 
 
 @pytest.mark.parametrize("name", [name for name, exercise in registry.items() if exercise.cases])
@@ -221,9 +221,11 @@ def test_marking_cases_pass_and_fail_the_same_answers_as_the_check():
         slips = [sources[0].replace(old, new) for old, new, _ in SLIPS[name]]
         for source in sources + [slip for slip in slips if "while" not in slip]:
             exec(f"import numpy as np\n{source}", names := {})
-            assert judge(scheme.key(name), as_answer(names["f"])).passed == (source in sources)
+            assert check_answer(scheme.key(name), wrap_answer(names["f"])).passed == (
+                source in sources
+            )
     for name, (right, _) in PREDICTIONS.items():
-        assert judge(scheme.key(name), as_answer(right[0])).passed
+        assert check_answer(scheme.key(name), wrap_answer(right[0])).passed
 
 
 UNUSUAL = """
