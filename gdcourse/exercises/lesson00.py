@@ -1,6 +1,6 @@
 """Exercises for 00_start_here."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 

@@ -1,6 +1,6 @@
 """Exercises for 01_gradients."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -12,15 +12,15 @@ import numpy as np
 from ..checking.arguments import Budget, Formula, Unseen
 from ..checking.declaration import exercise
 from .shared import (
-    BOWL,
-    NO_RATE,
-    PARABOLA,
-    TROUGH,
-    UPHILL,
-    draw,
+    BOWL_GRADIENT,
+    COUPLED_BOWL_GRADIENT,
+    NO_LEARNING_RATE,
+    PARABOLA_GRADIENT,
+    STEPS_GO_UPHILL,
+    explain_bad_parameters,
     floats,
-    not_parameters,
-    slanting_axes,
+    random_orthogonal_axes,
+    random_values,
 )
 
 
@@ -47,7 +47,11 @@ def slope_at_a_point():
 
 
 @exercise(
-    cases=lambda rng: [(floats(2, 5),), (floats(-3, 1),), *((draw(rng, 2),) for _ in range(4))],
+    cases=lambda rng: [
+        (floats(2, 5),),
+        (floats(-3, 1),),
+        *((random_values(rng, 2),) for _ in range(4)),
+    ],
     hints=(
         "The gradient has one entry for each parameter. To find one, treat the other parameter "
         "as a fixed number.",
@@ -96,32 +100,38 @@ def gradient_by_hand(theta):
     return np.array([2 * theta[0] * theta[1], theta[0] ** 2 + 3])
 
 
-def _functions_and_points(rng):
+def _numerical_gradient_cases(rng):
     yield Formula("t[0]**2 + 3*t[0]*t[1]", lambda t: t[0] ** 2 + 3 * t[0] * t[1]), floats(1, 2)
     yield Formula("t[0]**3", lambda t: t[0] ** 3), floats(2)
     yield Formula("t[0] * t[1] * t[2]", lambda t: t[0] * t[1] * t[2]), floats(1.5, -2, 0.7)
-    yield Formula("np.sum(np.exp(t))", lambda t: np.sum(np.exp(t))), draw(rng, 4)
-    # Too large a nudge steps right over these ripples.
+    yield Formula("np.sum(np.exp(t))", lambda t: np.sum(np.exp(t))), random_values(rng, 4)
+    # This function oscillates quickly, so a large h gives the wrong derivative.
     yield Formula("np.sin(30 * t[0])", lambda t: np.sin(30 * t[0])), floats(0)
-    # So steep that a result which is merely tiny can be told from one that is zero.
+    # This function is so steep that a result scaled down by mistake still differs from zero.
     yield Formula("1e12 * t[0]", lambda t: 1e12 * t[0]), floats(0)
-    # On a smooth function a one-sided or leftover nudge hides behind a small enough size.
-    # At a crease it is wrong by the same amount at any size, and central differences are not.
-    crease = "abs(t[0]) + abs(2*t[0] + t[1]) + 3*t[1]"
-    yield Formula(crease, lambda t: abs(t[0]) + abs(2 * t[0] + t[1]) + 3 * t[1]), floats(0, 0)
+    # On a smooth function, a small h hides the error of a one-sided difference, or of not restoring
+    # the point. At a kink that error is the same for every h, so this case shows it.
+    text = "abs(t[0]) + abs(2*t[0] + t[1]) + 3*t[1]"
+    yield Formula(text, lambda t: abs(t[0]) + abs(2 * t[0] + t[1]) + 3 * t[1]), floats(0, 0)
 
 
-def _differences(function, point, h=1e-5, up=1, down=-1, over=2, left=0):
-    """Nudge by `up` and `down` times h, divide by `over` times h, and leave `left` behind."""
+def _finite_differences(function, point, h=1e-5, up=1, down=-1, divisor=2, leftover=0):
+    """Return central differences, or a wrong version of them if the defaults are changed.
+
+    The function is evaluated at `up * h` and `down * h` from the point, and the difference is
+    divided by `divisor * h`. After each parameter, the point stays moved by `leftover * h`.
+    """
     slopes = []
     for nudge in h * np.eye(len(point)):
-        slopes.append((function(point + up * nudge) - function(point + down * nudge)) / (over * h))
-        point = point + left * nudge
+        slopes.append(
+            (function(point + up * nudge) - function(point + down * nudge)) / (divisor * h)
+        )
+        point = point + leftover * nudge
     return np.array(slopes)
 
 
 @exercise(
-    cases=_functions_and_points,
+    cases=_numerical_gradient_cases,
     tolerance=2e-3,
     hints=(
         "You already know how to measure one slope: nudge up, nudge down, and divide the rise by "
@@ -133,53 +143,56 @@ def _differences(function, point, h=1e-5, up=1, down=-1, over=2, left=0):
     mistakes={
         "You nudge to one side only. That is a one-sided difference, and far less accurate than a "
         "central one, which looks the same distance to both sides.": [
-            partial(_differences, down=0, over=1),
-            partial(_differences, up=0, over=1),
+            partial(_finite_differences, down=0, divisor=1),
+            partial(_finite_differences, up=0, divisor=1),
         ],
         "Your slopes are twice what they should be. How far apart are the two places where you "
-        "measure the function?": partial(_differences, over=1),
+        "measure the function?": partial(_finite_differences, divisor=1),
         "Your slopes are half what they should be: your two places are one nudge apart, but you "
         "divide by two nudges. Does the downward nudge start from the original point?": [
-            partial(_differences, down=0),
-            partial(_differences, up=0),
+            partial(_finite_differences, down=0),
+            partial(_finite_differences, up=0),
         ],
         "The signs are reversed. The rise is the value ahead minus the value behind.": partial(
-            _differences, over=-2
+            _finite_differences, divisor=-2
         ),
         "One parameter's nudge is still there when you measure the next. Start each measurement "
         "from the original point.": [
-            partial(_differences, left=-1),
-            partial(_differences, left=1),
+            partial(_finite_differences, leftover=-1),
+            partial(_finite_differences, leftover=1),
             lambda f, p: [(f(p + n) - f(p - n)) / 2e-5 for n in 1e-5 * np.tri(len(p))],
         ],
         "Every slope comes out as exactly zero, so the two places you compare are the same. "
         "`up = point` makes no copy, and an array of integers cannot hold a small nudge.": (
             lambda f, p: 0 * p
         ),
-        # One diagnosis for two slips, since h squared for one learner is h for another.
+        # Two mistakes share this message, because they give the same results with different values
+        # of h.
         "Your slopes are far too small, because the rise is not divided by the run. Either the "
         "division is missing or its brackets are: Python reads `rise / 2 * h` as "
         "`(rise / 2) * h`.": [
-            partial(_differences, h=h, over=over)
+            partial(_finite_differences, h=h, divisor=divisor)
             for h in (1e-3, 1e-4, 1e-5, 1e-6, 1e-7)
-            for over in (2 / h**2, 2 / h, 1 / h)
+            for divisor in (2 / h**2, 2 / h, 1 / h)
         ],
         "The method is right, but the nudge is too large to follow a function that bends quickly. "
-        "Try one near 0.00001.": [partial(_differences, h=h) for h in (1, 0.5, 0.1, 0.05, 0.01)],
+        "Try one near 0.00001.": [
+            partial(_finite_differences, h=h) for h in (1, 0.5, 0.1, 0.05, 0.01)
+        ],
         "You nudge all the parameters at once, which mixes their slopes together. Move one at a "
         "time.": [
             lambda f, p: (f(p + 1e-5) - f(p - 1e-5)) / 2e-5,
             lambda f, p: np.full(len(p), (f(p + 1e-5) - f(p - 1e-5)) / 2e-5),
         ],
         "Only the first parameter gets a slope. Is `return` inside the loop?": [
-            lambda f, p: _differences(f, p) * (np.arange(len(p)) == 0),
-            lambda f, p: _differences(f, p)[:1],
+            lambda f, p: _finite_differences(f, p) * (np.arange(len(p)) == 0),
+            lambda f, p: _finite_differences(f, p)[:1],
         ],
         "Your loop skips a parameter. It must visit them all, from 0 to the last.": [
-            lambda f, p: np.r_[0, _differences(f, p)[1:]],
-            lambda f, p: np.r_[_differences(f, p)[:-1], 0],
-            lambda f, p: _differences(f, p)[1:],
-            lambda f, p: _differences(f, p)[:-1],
+            lambda f, p: np.r_[0, _finite_differences(f, p)[1:]],
+            lambda f, p: np.r_[_finite_differences(f, p)[:-1], 0],
+            lambda f, p: _finite_differences(f, p)[1:],
+            lambda f, p: _finite_differences(f, p)[:-1],
         ],
     },
 )
@@ -198,7 +211,9 @@ def numerical_gradient(function, point):
     return gradient
 
 
-def _last_point_in(rows):
+def _walk_with_last_point_in(rows):
+    """Return a wrong answer in which these rows of the path are overwritten by its last point."""
+
     def walk(*arguments):
         path = np.array(fix_the_walk(*arguments))
         path[rows] = path[-1]
@@ -209,10 +224,10 @@ def _last_point_in(rows):
 
 @exercise(
     cases=lambda rng: [
-        (BOWL, floats(4, 2), 0.1, 2),
-        (PARABOLA, floats(-1), 0.3, 5),
-        (TROUGH, draw(rng, 3), 0.2, 4),
-        (BOWL, draw(rng, 2), 0.05, 1),
+        (BOWL_GRADIENT, floats(4, 2), 0.1, 2),
+        (PARABOLA_GRADIENT, floats(-1), 0.3, 5),
+        (COUPLED_BOWL_GRADIENT, random_values(rng, 3), 0.2, 4),
+        (BOWL_GRADIENT, random_values(rng, 2), 0.05, 1),
     ],
     hints=(
         "Print the path that the function returns. The last point is right. What about the "
@@ -222,17 +237,17 @@ def _last_point_in(rows):
     ),
     mistakes={
         "Every point in your path is the last point. The list holds one array many times over, "
-        "and each step changes that array in place.": _last_point_in(slice(None)),
+        "and each step changes that array in place.": _walk_with_last_point_in(slice(None)),
         "Nearly: only the first entry is wrong. It is still the very array that the loop goes on "
         "to change, so the start gets overwritten.": [
-            _last_point_in(0),
+            _walk_with_last_point_in(0),
             lambda g, s, rate, n: [
                 fix_the_walk(g, s, rate, 1)[1],
                 *fix_the_walk(g, s, rate, n)[1:],
             ],
         ],
         "The start is safe now, but the later entries are all one array, which each step "
-        "changes.": _last_point_in(slice(1, None)),
+        "changes.": _walk_with_last_point_in(slice(1, None)),
         "The start is missing from the path.": lambda *a: fix_the_walk(*a)[1:],
         "The path stops one point short. It should hold the start and then a point for every "
         "step.": lambda *a: fix_the_walk(*a)[:-1],
@@ -248,8 +263,8 @@ def _last_point_in(rows):
         "Every step uses the gradient at the start. Measure it afresh at each new point.": (
             lambda g, s, rate, n: fix_the_walk(lambda t: g(s), s, rate, n)
         ),
-        UPHILL: lambda g, s, rate, n: fix_the_walk(g, s, -rate, n),
-        NO_RATE: lambda g, s, rate, n: fix_the_walk(g, s, 1, n),
+        STEPS_GO_UPHILL: lambda g, s, rate, n: fix_the_walk(g, s, -rate, n),
+        NO_LEARNING_RATE: lambda g, s, rate, n: fix_the_walk(g, s, 1, n),
     },
 )
 def fix_the_walk(gradient, start, learning_rate, steps):
@@ -265,27 +280,27 @@ def fix_the_walk(gradient, start, learning_rate, steps):
     return path
 
 
-def _valley(bottom, axes, floor):
-    """Return a valley that is no parabola, and about as steep as the lesson's practice one."""
+def _make_valley(bottom, axes, offset):
+    """Return a function that is not quadratic, and is about as steep as the lesson's example."""
     steepness = np.linspace(2.5, 0.65, len(bottom))
 
     def height(theta):
-        along = axes @ (theta - bottom)
-        return floor + steepness @ (along**2 / 4 + np.sqrt(1 + along**2) / 2)
+        coordinates = axes @ (theta - bottom)
+        return offset + steepness @ (coordinates**2 / 4 + np.sqrt(1 + coordinates**2) / 2)
 
     return height
 
 
-def _valleys(rng):
+def _walk_to_the_bottom_cases(rng):
     for n in (2, 3, 5, 4):
-        start = draw(rng, n)
+        start = random_values(rng, n)
         bottom = start + rng.choice([-1, 1], n) * rng.uniform(1, 2, n)
-        height = _valley(bottom, slanting_axes(rng, n), rng.uniform(-20, 20))
+        height = _make_valley(bottom, random_orthogonal_axes(rng, n), rng.uniform(-20, 20))
         yield Budget("an unknown valley", height, calls=600), start, Unseen(bottom)
 
 
-def _judge_the_walk(result, height, start, bottom):
-    if complaint := not_parameters(result, len(start)):
+def _judge_walk_to_the_bottom(result, height, start, bottom):
+    if complaint := explain_bad_parameters(result, len(start)):
         return complaint
     distance = math.dist(result, bottom)
     if distance <= 0.01:
@@ -310,8 +325,8 @@ def _judge_the_walk(result, height, start, bottom):
 
 
 @exercise(
-    cases=_valleys,
-    judge=_judge_the_walk,
+    cases=_walk_to_the_bottom_cases,
+    judge=_judge_walk_to_the_bottom,
     hints=(
         "A walk downhill needs a gradient, and you can measure one from heights alone. How many "
         "heights does one gradient cost, and so how many iterations can you afford?",

@@ -1,6 +1,6 @@
 """Exercises for 02_loss_function."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -11,20 +11,22 @@ import numpy as np
 from ..checking.arguments import Unseen
 from ..checking.declaration import exercise
 from .shared import (
+    adapt_mistakes,
     averaging_mistakes,
-    carried_over,
-    draw,
+    explain_bad_parameters,
     floats,
     gradient_mistakes,
-    lines,
-    not_parameters,
+    line_cases,
+    random_values,
     with_ones,
 )
 
 _NO_HALF = "That is the whole mean squared error. J is half of it."
 _NOT_SQUARED = "The residuals are not squared, so misses above and below the line can cancel."
-_ABSOLUTE = "That uses the size of each residual. J uses its square."
-_SQUARED_LATE = "You add the residuals and then square. Square each one first, so none can cancel."
+_ABSOLUTE_VALUES = "That uses the size of each residual. J uses its square."
+_SQUARED_AFTER_SUM = (
+    "You add the residuals and then square. Square each one first, so none can cancel."
+)
 
 
 @exercise(
@@ -39,8 +41,8 @@ _SQUARED_LATE = "You add the residuals and then square. Square each one first, s
         "You have halved the sum of squares, but not divided by the number of points.": 5 / 2,
         "That is the sum of the squared residuals. J is half their mean.": 5,
         _NOT_SQUARED: [lambda: -1 / 2, lambda: -1],
-        _ABSOLUTE: 1 / 2,
-        _SQUARED_LATE: 9 / 6,
+        _ABSOLUTE_VALUES: 1 / 2,
+        _SQUARED_AFTER_SUM: 9 / 6,
         "All three points count in m, even one that the line hits exactly.": 5 / 4,
         "That is the loss of the line 1 + 2x. The intercept comes first in θ.": 0,
         "Your predictions leave out the intercept.": 29 / 6,
@@ -56,7 +58,7 @@ def loss_by_hand():
 @exercise(
     cases=lambda rng: [
         (floats(3, 5, 9), floats(4, 1, 6)),
-        *((draw(rng, m), draw(rng, m)) for m in (2, 5, 1, 12)),
+        *((random_values(rng, m), random_values(rng, m)) for m in (2, 5, 1, 12)),
     ],
     hints=(
         "Do what you did by hand, in the same order: residuals, squares, total, divide.",
@@ -72,8 +74,8 @@ def loss_by_hand():
             lambda h, y: np.mean((h - y) ** 2) / 4
         ),
         _NOT_SQUARED: [lambda h, y: np.mean(h - y) / 2, lambda h, y: np.mean(y - h) / 2],
-        _ABSOLUTE: lambda h, y: np.mean(abs(h - y)) / 2,
-        _SQUARED_LATE: [
+        _ABSOLUTE_VALUES: lambda h, y: np.mean(abs(h - y)) / 2,
+        _SQUARED_AFTER_SUM: [
             lambda h, y: np.sum(h - y) ** 2 / (2 * len(y)),
             lambda h, y: np.mean(h - y) ** 2 / 2,
         ],
@@ -97,7 +99,7 @@ def half_mse(predictions, y):
     return np.sum(residuals**2) / (2 * len(y))
 
 
-def _on_a_line(gradient, x, y, theta):
+def _gradient_for_line(gradient, x, y, theta):
     return gradient(with_ones(x), y, theta)
 
 
@@ -105,7 +107,7 @@ _SWAPPED = "Both entries are right, but in the wrong order. The intercept's come
 
 
 @exercise(
-    cases=lines,
+    cases=line_cases,
     hints=(
         "Compare the function with `gd.numerical_gradient` on three points, entry by entry. "
         "There are two separate bugs.",
@@ -123,7 +125,7 @@ _SWAPPED = "Both entries are right, but in the wrong order. The intercept's come
             lambda *a: fix_the_gradient(*a) * [1, -1],
             lambda *a: fix_the_gradient(*a) * [-1, 1],
         ],
-        **carried_over(_on_a_line, gradient_mistakes()),
+        **adapt_mistakes(_gradient_for_line, gradient_mistakes()),
     },
 )
 def fix_the_gradient(x, y, theta):
@@ -137,7 +139,7 @@ def fix_the_gradient(x, y, theta):
 
 
 @exercise(
-    cases=lines,
+    cases=line_cases,
     hints=(
         "Follow the derivation for the squared loss, and change one link of the chain. What is "
         "the slope of $|r|$ when $r$ is positive? And when it is negative?",
@@ -167,7 +169,7 @@ def fix_the_gradient(x, y, theta):
         "Rows with a negative residual add nothing to your gradient, but |r| has a slope there "
         "too.": lambda x, y, t: (t[0] + t[1] * x > y) @ with_ones(x) / len(y),
         _SWAPPED: lambda *a: absolute_gradient(*a)[::-1],
-        **carried_over(_on_a_line, gradient_mistakes(np.sign)),
+        **adapt_mistakes(_gradient_for_line, gradient_mistakes(np.sign)),
     },
 )
 def absolute_gradient(x, y, theta):
@@ -179,10 +181,10 @@ def absolute_gradient(x, y, theta):
     return np.array([np.mean(signs), np.mean(signs * x)])
 
 
-def _mistyped(rng):
-    # The last two have their outliers among the other targets' values, where only a residual
-    # shows them up.
-    for (intercept, slope), typos in [
+def _past_the_outliers_cases(rng):
+    # Each case has a line, and the amounts to add to some rows of y. In the last two cases the
+    # outliers are within the range of the other targets, so only their residuals reveal them.
+    for (intercept, slope), outliers in [
         ((1, 2), {27: 20, 28: 25}),
         ((-2.5, -1), {3: 30, 8: 12, 14: 45, 15: 9, 22: 18, 26: 60}),
         ((2, 0.5), {1: -14, 4: -8, 12: 25, 24: 11, 29: 16}),
@@ -190,16 +192,19 @@ def _mistyped(rng):
         ((-1.5, 2.6), {2: 9, 4: 12, 7: 6, 9: 7}),
     ]:
         line = intercept * rng.uniform(-1, 1), slope
-        # Evenly spread, so that on no draw do the outliers have one end to themselves.
-        x, new_x = (np.linspace(-2.9, 2.9, 30) + draw(rng, 30) / 30).round(2), draw(rng, 200)
+        # x is evenly spaced, so that the outliers are never the only points at one end.
+        x, new_x = (
+            (np.linspace(-2.9, 2.9, 30) + random_values(rng, 30) / 30).round(2),
+            random_values(rng, 200),
+        )
         y, new_y = (with_ones(rows) @ line + rng.normal(0, 0.2, len(rows)) for rows in (x, new_x))
-        y[list(typos)] += list(typos.values())
+        y[list(outliers)] += list(outliers.values())
         order = rng.permutation(30)
         yield x[order], y[order].round(2), Unseen((new_x, new_y))
 
 
-def _judge_the_line(result, x, y, new_rows):
-    if complaint := not_parameters(result, 2):
+def _judge_past_the_outliers(result, x, y, new_rows):
+    if complaint := explain_bad_parameters(result, 2):
         return complaint
     new_x, new_y = new_rows
 
@@ -223,8 +228,8 @@ def _judge_the_line(result, x, y, new_rows):
 
 
 @exercise(
-    cases=_mistyped,
-    judge=_judge_the_line,
+    cases=_past_the_outliers_cases,
+    judge=_judge_past_the_outliers,
     hints=(
         "The squared loss lets a few large residuals decide the line. Which loss in this lesson "
         "preferred the line through the good points? Lesson 01 showed how to walk down any loss.",

@@ -1,6 +1,6 @@
 """Exercises for 03_loop_gd."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -13,20 +13,20 @@ from ..checking.calls import Function
 from ..checking.declaration import exercise
 from .lesson01 import fix_the_walk
 from .shared import (
-    BOWL,
-    NO_RATE,
-    ONE_BY_ONE,
-    PARABOLA,
-    TROUGH,
+    BOWL_GRADIENT,
+    COUPLED_BOWL_GRADIENT,
+    NO_LEARNING_RATE,
+    PARABOLA_GRADIENT,
+    UPDATES_ONE_BY_ONE,
     Mistakes,
-    carried_over,
-    draw,
+    adapt_mistakes,
+    design_matrix_cases,
+    explain_bad_parameters,
     floats,
     gradient_mistakes,
-    lines,
-    not_parameters,
-    slanting_axes,
-    tables,
+    line_cases,
+    random_orthogonal_axes,
+    random_values,
     with_ones,
 )
 
@@ -55,7 +55,7 @@ from .shared import (
         ],
         "The numbers are right, but θ₀ comes first.": [3.8 / 3, 2.1],
         "That is the step from (0, 0). This one starts at (2, 1).": [0.5, 3.4 / 3],
-        NO_RATE: [3, 11 / 3],
+        NO_LEARNING_RATE: [3, 11 / 3],
     },
 )
 def step_by_hand():
@@ -70,24 +70,27 @@ def _gradient(X, y, theta):
     return X.T @ (X @ theta - y) / len(y)
 
 
-def _one_by_one(X, y, theta, rate, direction=1):
+def _update_one_parameter_at_a_time(X, y, theta, rate, direction=1):
     for j in range(len(theta))[::direction]:
         theta[j] -= rate * _gradient(X, y, theta)[j]
     return theta
 
 
-def _row_by_row(X, y, theta, rate, mean):
+def _update_after_each_row(X, y, theta, rate, mean):
     for row, target in zip(X, y):
         theta = theta - rate * (row @ theta - target) * row / (len(y) if mean else 1)
     return theta
 
 
-_EITHER_ORDER: list[Function] = [_one_by_one, partial(_one_by_one, direction=-1)]
+_ONE_AT_A_TIME_UPDATES: list[Function] = [
+    _update_one_parameter_at_a_time,
+    partial(_update_one_parameter_at_a_time, direction=-1),
+]
 _STEP_MISTAKES: Mistakes = {
-    **carried_over(lambda wrong, X, y, t, rate: t - rate * wrong(X, y, t), gradient_mistakes()),
-    NO_RATE: [lambda X, y, t, rate: t - _gradient(X, y, t)],
+    **adapt_mistakes(lambda wrong, X, y, t, rate: t - rate * wrong(X, y, t), gradient_mistakes()),
+    NO_LEARNING_RATE: [lambda X, y, t, rate: t - _gradient(X, y, t)],
     "You move theta after each row. One step looks at all the rows from the same point, and "
-    "only then moves.": [partial(_row_by_row, mean=mean) for mean in (True, False)],
+    "only then moves.": [partial(_update_after_each_row, mean=mean) for mean in (True, False)],
     "That is the gradient, or the change it causes. Return where the step takes theta.": [
         lambda X, y, t, rate: _gradient(X, y, t),
         lambda X, y, t, rate: rate * _gradient(X, y, t),
@@ -104,7 +107,9 @@ _RATES = (0.1, 0.05, 0.3, 0.02, 0.5, 0.2, 0.01)
 
 
 @exercise(
-    cases=lambda rng: [(x, y, *t.tolist(), rate) for (x, y, t), rate in zip(lines(rng), _RATES)],
+    cases=lambda rng: [
+        (x, y, *t.tolist(), rate) for (x, y, t), rate in zip(line_cases(rng), _RATES)
+    ],
     lists=True,
     hints=(
         "Try it on the step you just worked by hand. Which parameter comes out wrong, and what "
@@ -112,9 +117,9 @@ _RATES = (0.1, 0.05, 0.3, 0.02, 0.5, 0.2, 0.01)
         "The `gradient1` line uses `theta0`, which has already moved. Finish measuring both "
         "slopes before you change either parameter.",
     ),
-    mistakes=carried_over(
+    mistakes=adapt_mistakes(
         lambda wrong, x, y, t0, t1, rate: wrong(with_ones(x), y, floats(t0, t1), rate),
-        {ONE_BY_ONE: _EITHER_ORDER, **_STEP_MISTAKES},
+        {UPDATES_ONE_BY_ONE: _ONE_AT_A_TIME_UPDATES, **_STEP_MISTAKES},
     ),
 )
 def fix_the_update(x, y, theta0, theta1, learning_rate):
@@ -130,7 +135,7 @@ def fix_the_update(x, y, theta0, theta1, learning_rate):
 
 
 @exercise(
-    cases=lambda rng: [(*table, rate) for table, rate in zip(tables(rng), _RATES)],
+    cases=lambda rng: [(*table, rate) for table, rate in zip(design_matrix_cases(rng), _RATES)],
     lists=True,
     hints=(
         "With its column of ones, `X` lets you treat the intercept like any other parameter. Keep "
@@ -140,8 +145,8 @@ def fix_the_update(x, y, theta0, theta1, learning_rate):
         "row, divide the totals by $m$ and take the step.",
     ),
     mistakes={
-        f"{ONE_BY_ONE} Beware that `new = theta` makes no copy: it is a second name for the same "
-        "list or array.": _EITHER_ORDER,
+        f"{UPDATES_ONE_BY_ONE} Beware that `new = theta` makes no copy: it is a second "
+        "name for the same list or array.": _ONE_AT_A_TIME_UPDATES,
         **_STEP_MISTAKES,
         "Each row's prediction is added to the one before. Set it back to zero for each row.": (
             lambda X, y, t, rate: t - rate * X.T @ ((X @ t).cumsum() - y) / len(y)
@@ -178,29 +183,37 @@ def loop_step(X, y, theta, learning_rate):
     return [theta[j] - learning_rate * gradient[j] for j in range(n)]
 
 
-def _count(gradient, theta, rate, tolerance, most, size=np.linalg.norm, first=0, extra=0, end=0):
-    for steps in range(most):
+def _count_steps(
+    gradient, theta, rate, tolerance, max_steps, size=np.linalg.norm, first=0, extra=0, end=0
+):
+    """Count the steps until the gradient is small, or miscount them if the defaults are changed.
+
+    `size` measures the gradient, and is first tested at step `first`. `extra` is added to the
+    count. If the gradient never gets small, the result is `max_steps + end`, or None if `end` is
+    None.
+    """
+    for steps in range(max_steps):
         if steps >= first and size(gradient(theta)) < tolerance:
             return steps + extra
         theta = theta - rate * gradient(theta)
-    return None if end is None else most + end
+    return None if end is None else max_steps + end
 
 
-def _count_until_theta_is_short(gradient, start, rate, tolerance, most):
-    path = fix_the_walk(gradient, start, rate, most)
-    return next((k for k, theta in enumerate(path) if np.linalg.norm(theta) < tolerance), most)
+def _count_steps_until_theta_is_small(gradient, start, rate, tolerance, max_steps):
+    path = fix_the_walk(gradient, start, rate, max_steps)
+    return next((k for k, theta in enumerate(path) if np.linalg.norm(theta) < tolerance), max_steps)
 
 
 @exercise(
-    # Every run flattens out in the end, so that forgetting max_steps is no endless loop.
+    # Every run converges eventually, so an answer that ignores max_steps still ends.
     cases=lambda rng: [
-        (PARABOLA, floats(11), 0.5, 1.5, 10),
-        (BOWL, floats(3, -4), 0.1, 0.01, 100),
-        (BOWL, floats(0.01, 0), 0.1, 0.1, 50),
-        (BOWL, floats(3, 4), 0.01, 0.001, 20),
-        (BOWL, floats(-2, 1), 0.02, 3.5, 60),
-        (TROUGH, floats(2, -2, -1), 0.1, 0.2, 80),
-        (PARABOLA, floats(11), 0.5, 1.5, 4),
+        (PARABOLA_GRADIENT, floats(11), 0.5, 1.5, 10),
+        (BOWL_GRADIENT, floats(3, -4), 0.1, 0.01, 100),
+        (BOWL_GRADIENT, floats(0.01, 0), 0.1, 0.1, 50),
+        (BOWL_GRADIENT, floats(3, 4), 0.01, 0.001, 20),
+        (BOWL_GRADIENT, floats(-2, 1), 0.02, 3.5, 60),
+        (COUPLED_BOWL_GRADIENT, floats(2, -2, -1), 0.1, 0.2, 80),
+        (PARABOLA_GRADIENT, floats(11), 0.5, 1.5, 4),
     ],
     hints=(
         "Take the usual loop and add one question before each step: is the ground here already "
@@ -212,33 +225,33 @@ def _count_until_theta_is_short(gradient, start, rate, tolerance, most):
     mistakes={
         "Your count is one too high. Count the steps already taken when the gradient is first "
         "found to be short enough; at a flat start that is none.": [
-            partial(_count, extra=1),
-            partial(_count, extra=1, end=1),
+            partial(_count_steps, extra=1),
+            partial(_count_steps, extra=1, end=1),
         ],
         "Your count is one too low. A loop counter that starts at 0 is one behind the number of "
         "steps once the step has been taken.": [
-            partial(_count, extra=-1),
-            partial(_count, extra=-1, first=1),
-            partial(_count, extra=-1, first=1, end=-1),
-            lambda *a: max(partial(_count, extra=-1)(*a), 0),
+            partial(_count_steps, extra=-1),
+            partial(_count_steps, extra=-1, first=1),
+            partial(_count_steps, extra=-1, first=1, end=-1),
+            lambda *a: max(partial(_count_steps, extra=-1)(*a), 0),
         ],
         "You always take a step before looking. The start may already be flat.": partial(
-            _count, first=1
+            _count_steps, first=1
         ),
         "Your loop carries on past `max_steps`.": [
-            lambda g, s, rate, tolerance, most: _count(g, s, rate, tolerance, 1000),
-            partial(_count, end=1),
+            lambda g, s, rate, tolerance, max_steps: _count_steps(g, s, rate, tolerance, 1000),
+            partial(_count_steps, end=1),
         ],
         "When the steps run out before the ground is flat, the result should be `max_steps`.": [
-            partial(_count, end=None),
-            partial(_count, end=-1),
+            partial(_count_steps, end=None),
+            partial(_count_steps, end=-1),
         ],
         "You compare the squared length with the tolerance. A square root is missing.": partial(
-            _count, size=lambda g: g @ g
+            _count_steps, size=lambda g: g @ g
         ),
         "That is not the gradient's length, which comes from Pythagoras: square, add, and take "
         "the root.": [
-            partial(_count, size=size)
+            partial(_count_steps, size=size)
             for size in (
                 lambda g: abs(g).max(),
                 lambda g: abs(g).sum(),
@@ -250,23 +263,27 @@ def _count_until_theta_is_short(gradient, start, rate, tolerance, most):
             )
         ],
         "`len` counts an array's entries. The length wanted here is that of the arrow.": partial(
-            _count, size=len
+            _count_steps, size=len
         ),
         "You test the length of the step. Test the gradient itself, before the learning rate "
         "shrinks it.": [
-            lambda g, s, rate, tolerance, most: _count(g, s, rate, tolerance / rate, most),
-            lambda g, s, rate, tolerance, most: _count(g, s, rate, tolerance / rate, most, extra=1),
+            lambda g, s, rate, tolerance, max_steps: _count_steps(
+                g, s, rate, tolerance / rate, max_steps
+            ),
+            lambda g, s, rate, tolerance, max_steps: _count_steps(
+                g, s, rate, tolerance / rate, max_steps, extra=1
+            ),
         ],
         "You test the length of theta. It is the gradient that shrinks to zero at a minimum.": (
-            _count_until_theta_is_short
+            _count_steps_until_theta_is_small
         ),
         # These causes all give the same counts, so the diagnosis cannot choose among them.
         "Unless the start is flat, you always return `max_steps`. Check that theta moves "
         "downhill, that the gradient is measured afresh each time, and that the last `return` is "
-        "outside the loop.": lambda g, s, rate, *limits: _count(g, s, 0, *limits),
+        "outside the loop.": lambda g, s, rate, *limits: _count_steps(g, s, 0, *limits),
         "You never take more than one step. Is `return` inside the loop?": [
-            lambda g, s, rate, tolerance, most: _count(g, s, rate, tolerance, 1),
-            lambda g, s, rate, tolerance, most: _count(g, s, rate, tolerance, 1) or None,
+            lambda g, s, rate, tolerance, max_steps: _count_steps(g, s, rate, tolerance, 1),
+            lambda g, s, rate, tolerance, max_steps: _count_steps(g, s, rate, tolerance, 1) or None,
         ],
     },
 )
@@ -284,21 +301,22 @@ def steps_until_flat(gradient, start, learning_rate, tolerance, max_steps):
     return max_steps
 
 
-def _bowl(bottom, hessian):
+def _quadratic_loss_and_gradient(bottom, hessian):
     return lambda t: (t - bottom) @ hessian @ (t - bottom) / 2, lambda t: hessian @ (t - bottom)
 
 
-def _bowls(rng):
-    # No round learning rate lies just under a limit, where the loss falls but very slowly.
+def _reach_the_loss_cases(rng):
+    # With these curvatures, no round learning rate is just below the stability limit, where the
+    # loss would fall very slowly.
     for n, steepest in [(2, 3.7), (3, 130), (2, 0.12), (4, 9000), (5, 45)]:
-        axes, start = slanting_axes(rng, n), draw(rng, n)
+        axes, start = random_orthogonal_axes(rng, n), random_values(rng, n)
         hessian = axes @ np.diag(np.geomspace(steepest, steepest / 8, n)) @ axes
-        loss, gradient = _bowl(start + axes @ rng.uniform(1, 2, n), hessian)
+        loss, gradient = _quadratic_loss_and_gradient(start + axes @ rng.uniform(1, 2, n), hessian)
         yield Budget("an unknown loss", loss, 300), Budget("its gradient", gradient, 300), start
 
 
-def _judge_the_run(result, loss, _gradient, start):
-    if complaint := not_parameters(result, len(start)):
+def _judge_reach_the_loss(result, loss, _gradient, start):
+    if complaint := explain_bad_parameters(result, len(start)):
         return complaint
     with np.errstate(all="ignore"):
         first, last = loss(start), loss(result)
@@ -320,8 +338,8 @@ def _judge_the_run(result, loss, _gradient, start):
 
 
 @exercise(
-    cases=_bowls,
-    judge=_judge_the_run,
+    cases=_reach_the_loss_cases,
+    judge=_judge_reach_the_loss,
     hints=(
         "Your function must find the learning rate for itself. What does the loss do when the "
         "learning rate is too large? You can ask for the loss before you accept a step.",

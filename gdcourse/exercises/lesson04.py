@@ -1,6 +1,6 @@
 """Exercises for 04_vectorized_gd."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -13,10 +13,10 @@ from ..checking.values import shape
 from .shared import (
     NO_INTERCEPT,
     averaging_mistakes,
-    draw,
+    design_matrix_cases,
     floats,
     gradient_mistakes,
-    tables,
+    random_values,
     with_ones,
 )
 
@@ -53,7 +53,7 @@ def product_shape():
 
 
 @exercise(
-    cases=tables,
+    cases=design_matrix_cases,
     hints=(
         "Follow the shapes. The residuals are `(m,)`, `X` is `(m, n)`, and the gradient must come "
         "out as `(n,)`.",
@@ -93,7 +93,7 @@ def matrix_gradient(X, y, theta):
 
 
 @exercise(
-    cases=tables,
+    cases=design_matrix_cases,
     hints=(
         "Print `residuals.shape`. With $m$ rows there should be $m$ residuals. How many are there?",
         "`X @ theta` has become a column, `(m, 1)`, while `y` is flat, `(m,)`. Find the line that "
@@ -121,7 +121,10 @@ def fix_the_shapes(X, y, theta):
 @exercise(
     cases=lambda rng: [
         (floats(10, 6), floats(5), floats(4)),
-        *((draw(rng, d + 1), 5 * draw(rng, d), 4 + draw(rng, d)) for d in (2, 1, 3, 5)),
+        *(
+            (random_values(rng, d + 1), 5 * random_values(rng, d), 4 + random_values(rng, d))
+            for d in (2, 1, 3, 5)
+        ),
     ],
     hints=(
         r"Write out the fitted line for one feature, $\phi_0 + \phi_1 (x - \mu) / \sigma$, with "
@@ -183,21 +186,23 @@ def undo_scaling(phi, mean, spread):
 PRICE_GOAL = 15
 
 
-def _houses(rng):
+def _predict_prices_cases(rng):
     # Area, year built, distance to the centre, the street's burglary rate, and rooms.
     means, stds = floats(110, 1980, 6000, 0.02, 5), floats(30, 20, 2000, 0.005, 1)
     for m, features in [(300, 3), (800, 5), (500, 4)]:
         effects = floats(60, 30, -40, -25, 20)[:features] * rng.uniform(0.8, 1.2, features)
         z = rng.normal(size=(m + 200, features))
-        z[m:] += np.sign(effects) * 0.6  # Better houses, so that their own mean is the wrong one.
+        # The new houses are better than the training houses, so an answer that standardises them by
+        # their own mean is wrong.
+        z[m:] += np.sign(effects) * 0.6
         x = means[:features] + stds[:features] * z
         prices = 400 + z @ effects + rng.normal(0, 10, m + 200)
-        typed = prices[:m] * np.where(rng.random(m) < 0.05, 10, 1)
-        yield x[:m], typed, x[m:], Unseen(prices[m:])
+        prices_with_typos = prices[:m] * np.where(rng.random(m) < 0.05, 10, 1)
+        yield x[:m], prices_with_typos, x[m:], Unseen(prices[m:])
 
 
-@np.errstate(all="ignore")  # A run that diverged hands in huge numbers.
-def _judge_prices(predictions, x, y, new_x, prices):
+@np.errstate(all="ignore")  # A run that diverged returns huge numbers.
+def _judge_predict_prices(predictions, x, y, new_x, prices):
     if shape(predictions) != prices.shape:
         return f"Return one price for each row of `new_x`, as a flat array of shape {prices.shape}."
     residuals = np.array(predictions, dtype=float) - prices
@@ -233,8 +238,8 @@ def _judge_prices(predictions, x, y, new_x, prices):
 
 
 @exercise(
-    cases=_houses,
-    judge=_judge_prices,
+    cases=_predict_prices_cases,
+    judge=_judge_predict_prices,
     hints=(
         "Standardise, descend, predict. `x.mean(axis=0)` and `x.std(axis=0)` give one number for "
         "each column, and broadcasting does the rest. Use those same numbers for `new_x`.",

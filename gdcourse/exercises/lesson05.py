@@ -1,6 +1,6 @@
 """Exercises for 05_sgd."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -14,12 +14,12 @@ from ..checking.declaration import exercise
 from ..checking.values import flatten, shape
 from .lesson04 import matrix_gradient
 from .shared import (
-    NO_RATE,
-    carried_over,
-    draw,
+    NO_LEARNING_RATE,
+    adapt_mistakes,
+    explain_bad_row_numbers,
     floats,
     gradient_mistakes,
-    not_row_numbers,
+    random_values,
     with_ones,
 )
 
@@ -49,13 +49,13 @@ def count_the_steps():
     return 5 * (15 + 1)
 
 
-def _tables_to_shuffle(rng):
+def _fix_the_shuffle_cases(rng):
     for m, n in [(5, 2), (4, 4), (12, 3), (30, 2)]:
         x = rng.permutation(m * (n - 1)).reshape(m, n - 1)
         yield with_ones(x), 10.0 * x[:, 0] + 5, np.random.default_rng(m)
 
 
-def _judge_shuffle(result, X, y, rng):
+def _judge_fix_the_shuffle(result, X, y, rng):
     if not isinstance(result, list) or [shape(part) for part in result] != [X.shape, y.shape]:
         return "Return two arrays, `X` and then `y`, each in the shape it came in."
     rows, targets = result
@@ -68,19 +68,19 @@ def _judge_shuffle(result, X, y, rng):
             "`X` and `y` are shuffled apart: rows have ended up with other rows' targets. "
             "Both must be put in one and the same order."
         )
-    if len(y) > 10 and _is_regular([y.tolist().index(target) for target in targets]):
+    if len(y) > 10 and _is_mostly_consecutive([y.tolist().index(target) for target in targets]):
         return "The rows are still paired, but they are not in a random order."
     return None
 
 
-def _is_regular(rows):
-    """Say whether the rows go up or down in runs, as a shuffle of a dozen hardly ever does."""
+def _is_mostly_consecutive(rows):
+    """Return whether most neighbouring row numbers differ by 1, which is rare after a shuffle."""
     return np.mean(abs(np.diff(rows)) == 1) > 0.8
 
 
 @exercise(
-    cases=_tables_to_shuffle,
-    judge=_judge_shuffle,
+    cases=_fix_the_shuffle_cases,
+    judge=_judge_fix_the_shuffle,
     hints=(
         "Try it on three rows and look at which target each row ends up with. How many different "
         "random orders does the function draw?",
@@ -97,16 +97,16 @@ def fix_the_shuffle(X, y, rng):
     return X[order], y[order]
 
 
-def _sizes(rng):
+def _minibatches_cases(rng):
     small = [(5, 2), (6, 3), (5, 8), (4, 1), (7, 7), (11, 4), (1, 3)]
     for m, batch_size in [*small, (43, 8), (36, 6), (47, 10), (int(rng.integers(50, 90)), 12)]:
         yield m, batch_size, np.random.default_rng(m)
 
 
-def _judge_batches(batches, m, batch_size, rng):
+def _judge_minibatches(batches, m, batch_size, rng):
     if not isinstance(batches, list) or (batches and not isinstance(batches[0], list)):
         return "Return a list of batches, each of them an array of row numbers."
-    if complaint := not_row_numbers(batches, m):
+    if complaint := explain_bad_row_numbers(batches, m):
         return complaint
     rows, sizes = flatten(batches), [len(batch) for batch in batches]
     full, left_over = divmod(m, batch_size)
@@ -125,11 +125,11 @@ def _judge_batches(batches, m, batch_size, rng):
         return "One batch is empty, and the mean gradient of no rows is not a number."
     if sorted(sizes, reverse=True) != [batch_size] * full + [left_over] * bool(left_over):
         return "Each batch should have `batch_size` rows, except for one that takes what is left."
-    if m < 30:  # A few rows can come out of a fair shuffle in any order.
+    if m < 30:  # With few rows, a correct shuffle can give any order by chance.
         return None
     if rows in (sorted(rows), sorted(rows, reverse=True)):
         return "The rows are not shuffled, so every epoch would have the same batches."
-    if all(np.ptp(batch) < len(batch) for batch in batches) or _is_regular(rows):
+    if all(np.ptp(batch) < len(batch) for batch in batches) or _is_mostly_consecutive(rows):
         return (
             "Each batch is a block of neighbouring rows, so the same rows always travel together. "
             "Shuffle all the rows before you cut them into batches."
@@ -143,8 +143,8 @@ def _judge_batches(batches, m, batch_size, rng):
 
 
 @exercise(
-    cases=_sizes,
-    judge=_judge_batches,
+    cases=_minibatches_cases,
+    judge=_judge_minibatches,
     hints=(
         "Think of dealing cards: shuffle the whole pack once, then deal from the top until none "
         "are left.",
@@ -164,37 +164,45 @@ def minibatches(m, batch_size, rng):
     return batches
 
 
-def _epochs(rng):
+def _sgd_epoch_cases(rng):
     batches = [np.array([2, 0]), np.array([1])]
     yield with_ones(floats(1, 2, 4)), floats(4, 1, 6), floats(1, 2), 0.1, batches
     for n, sizes, rate in [(3, [3, 3, 1], 0.05), (2, [4], 0.2), (4, [2, 4, 1, 3], 0.03)]:
         m = sum(sizes)
         batches = np.split(rng.permutation(m), np.cumsum(sizes)[:-1])
-        yield with_ones(draw(rng, m, n - 1)), draw(rng, m), draw(rng, n), rate, batches
+        yield (
+            with_ones(random_values(rng, m, n - 1)),
+            random_values(rng, m),
+            random_values(rng, n),
+            rate,
+            batches,
+        )
 
 
-def _epoch(gradient, X, y, theta, rate, batches):
+def _run_epoch(gradient, X, y, theta, rate, batches):
     for rows in batches:
         theta = theta - rate * gradient(X[rows], y[rows], theta)
     return theta
 
 
-def _divided_by(count):
-    return lambda X, y, theta, rate, batches: _epoch(
+def _epoch_dividing_by(count):
+    """Return a wrong answer that divides each batch's summed gradient by `count(y, batches)`."""
+    return lambda X, y, theta, rate, batches: _run_epoch(
         lambda *a: matrix_gradient(*a) * len(a[1]) / count(y, batches), X, y, theta, rate, batches
     )
 
 
-def _with_batches(change):
+def _epoch_with_changed_batches(change):
+    """Return a wrong answer that runs the epoch on `change(batches)`."""
     return lambda X, y, theta, rate, batches: sgd_epoch(X, y, theta, rate, change(batches))
 
 
-def _from_the_start(X, y, theta, rate, batches, combine):
+def _epoch_with_all_gradients_at_start(X, y, theta, rate, batches, combine):
     return theta - rate * combine([matrix_gradient(X[b], y[b], theta) for b in batches], axis=0)
 
 
 @exercise(
-    cases=_epochs,
+    cases=_sgd_epoch_cases,
     hints=(
         "This is ordinary descent, except that each step pretends that its batch is the whole "
         "data set.",
@@ -203,42 +211,44 @@ def _from_the_start(X, y, theta, rate, batches, combine):
     ),
     mistakes={
         "You divide each batch's gradient by the size of the whole data set. A mean over a batch "
-        "divides by that batch's size.": _divided_by(lambda y, batches: len(y)),
+        "divides by that batch's size.": _epoch_dividing_by(lambda y, batches: len(y)),
         "You divide every batch by the same size, but the batches are not all equally long.": [
-            _divided_by(lambda y, batches: len(batches[0])),
-            _divided_by(lambda y, batches: max(map(len, batches))),
+            _epoch_dividing_by(lambda y, batches: len(batches[0])),
+            _epoch_dividing_by(lambda y, batches: max(map(len, batches))),
         ],
         "You divide by the number of batches. A batch's mean divides by the rows in it.": (
-            _divided_by(lambda y, batches: len(batches))
+            _epoch_dividing_by(lambda y, batches: len(batches))
         ),
         "Only the first batch gets a step. Is `return` inside the loop over the batches?": (
-            _with_batches(lambda batches: batches[:1])
+            _epoch_with_changed_batches(lambda batches: batches[:1])
         ),
         "Only the last batch has any effect. Each step must happen inside the loop, and start "
-        "where the one before ended.": _with_batches(lambda batches: batches[-1:]),
+        "where the one before ended.": _epoch_with_changed_batches(lambda batches: batches[-1:]),
         "One batch is skipped. Every batch gets a step, a short one too.": [
-            _with_batches(lambda batches: batches[1:]),
-            _with_batches(lambda batches: batches[:-1]),
-            _with_batches(lambda batches: [b for b in batches if len(b) >= len(batches[0])]),
+            _epoch_with_changed_batches(lambda batches: batches[1:]),
+            _epoch_with_changed_batches(lambda batches: batches[:-1]),
+            _epoch_with_changed_batches(
+                lambda batches: [b for b in batches if len(b) >= len(batches[0])]
+            ),
         ],
         "The rows of `X` and the entries of `y` do not match. Pick both with the batch's row "
-        "numbers.": lambda X, y, theta, rate, batches: _epoch(
+        "numbers.": lambda X, y, theta, rate, batches: _run_epoch(
             lambda rows, _, t: matrix_gradient(rows, y[: len(rows)], t), X, y, theta, rate, batches
         ),
         "Every step uses all the rows. Pick out the batch's own rows of `X` and `y`.": (
-            _with_batches(lambda batches: [np.concatenate(batches)] * len(batches))
+            _epoch_with_changed_batches(lambda batches: [np.concatenate(batches)] * len(batches))
         ),
         "You step after every row. Take one step for each batch, with its mean gradient.": (
-            _with_batches(lambda batches: np.concatenate(batches)[:, None])
+            _epoch_with_changed_batches(lambda batches: np.concatenate(batches)[:, None])
         ),
         "Every gradient is measured at the starting theta. Each batch should see theta as the "
         "batch before left it.": [
-            partial(_from_the_start, combine=np.sum),
-            partial(_from_the_start, combine=np.mean),
-            _with_batches(lambda batches: [np.concatenate(batches)]),
+            partial(_epoch_with_all_gradients_at_start, combine=np.sum),
+            partial(_epoch_with_all_gradients_at_start, combine=np.mean),
+            _epoch_with_changed_batches(lambda batches: [np.concatenate(batches)]),
         ],
-        NO_RATE: lambda X, y, theta, rate, batches: sgd_epoch(X, y, theta, 1, batches),
-        **carried_over(_epoch, gradient_mistakes()),
+        NO_LEARNING_RATE: lambda X, y, theta, rate, batches: sgd_epoch(X, y, theta, 1, batches),
+        **adapt_mistakes(_run_epoch, gradient_mistakes()),
     },
 )
 def sgd_epoch(X, y, theta, learning_rate, batches):
@@ -256,19 +266,19 @@ def sgd_epoch(X, y, theta, learning_rate, batches):
 CALLS, LOSS_GOAL = 2000, 0.01
 
 
-@lru_cache(2 * CALLS)  # A whole class asks for the same batches.
-def _batch(best, stds, noise, k):
-    """Make up the 20 rows of batch `k`, with independent features."""
+@lru_cache(2 * CALLS)  # Grading uses the same batches for every student.
+def _make_batch(best, stds, noise, k):
+    """Generate the 20 rows of batch `k`, with independent features."""
     rng = np.random.default_rng([len(best), k])
     X = rng.normal(size=(20, len(best))) * stds
     return X, X @ best + rng.normal(0, noise, 20)
 
 
 def _batch_gradient(best, stds, noise, theta, k):
-    return matrix_gradient(*_batch(best, stds, noise, index(k)), theta)
+    return matrix_gradient(*_make_batch(best, stds, noise, index(k)), theta)
 
 
-def _streams(rng):
+def _settle_down_cases(rng):
     for n, noise in [(40, 2), (30, 2)]:
         best, stds = rng.normal(0, 20, n), np.linspace(0.6, 1.2, n)
         gradient = partial(_batch_gradient, tuple(best.tolist()), tuple(stds.tolist()), noise)
@@ -276,20 +286,21 @@ def _streams(rng):
         yield budget, np.zeros(n), Unseen((best, stds))
 
 
-@np.errstate(all="ignore")  # A run that diverged hands in huge numbers.
-def _judge_settling(theta, gradient, start, unseen):
+@np.errstate(all="ignore")  # A run that diverged returns huge numbers.
+def _judge_settle_down(theta, gradient, start, unseen):
     best, stds = unseen
     if shape(theta) != start.shape:
         return f"Return one theta, with the shape of `start`, which is {start.shape}."
     error = np.array(theta, dtype=float) - best
-    shares = (stds * error) ** 2 / 2  # Each parameter's share of the loss above its minimum.
-    gap = shares.sum()
+    excess_losses = (stds * error) ** 2 / 2  # how much each parameter adds to the minimum loss
+    gap = excess_losses.sum()
     if gap <= LOSS_GOAL:
         return None
     if not gap <= np.sum((stds * (start - best)) ** 2) / 2:
         return "Your run diverged. Step against the gradient, and begin with a lower learning rate."
-    # Noise leaves a parameter on either side of its best value; a slow run, on the start's side.
-    if shares[error * (start - best) > 0].sum() > 0.85 * gap:
+    # Noise puts parameters on both sides of their best values. A run that is too slow leaves them
+    # on the side where they started.
+    if excess_losses[error * (start - best) > 0].sum() > 0.85 * gap:
         advice = (
             "The run has not arrived yet. Use all the calls, with a new `k` each time. Begin with "
             "a higher learning rate, or keep it high for longer."
@@ -300,8 +311,8 @@ def _judge_settling(theta, gradient, start, unseen):
 
 
 @exercise(
-    cases=_streams,
-    judge=_judge_settling,
+    cases=_settle_down_cases,
+    judge=_judge_settle_down,
     hints=(
         "A high learning rate arrives, and a low one has a low noise floor. Plot the practice "
         "loss against the step on a logarithmic axis, to see when a rate has done all it can.",

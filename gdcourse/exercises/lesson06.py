@@ -1,6 +1,6 @@
 """Exercises for 06_step_size_and_scaling."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -10,7 +10,7 @@ from numpy.linalg import eigvalsh, matrix_power
 from ..checking.arguments import Unseen
 from ..checking.declaration import exercise
 from ..checking.values import is_number, shape
-from .shared import draw, floats, with_ones
+from .shared import floats, random_values, with_ones
 
 
 @exercise(
@@ -21,8 +21,8 @@ from .shared import draw, floats, with_ones
         r"multiplies the error by $1 - \alpha\lambda$, where $\lambda$ is the curvature. At what "
         r"rate $\alpha$ does that reach $-1$ for the larger one?",
     ),
-    # A rate just under the limit is right too. A rounded answer may be 5% off, so this value
-    # admits rates up to the limit and none above it.
+    # A rate just below the limit is also right. A rounded answer may differ by 5%, so this value
+    # accepts rates up to the limit and none above it.
     also_right=[lambda: 0.1 / 1.05],
     mistakes={
         "The curvature is the second derivative, which is not the same as the number in front "
@@ -45,18 +45,21 @@ def largest_rate():
     return 2 / 20
 
 
-def _curvatures(X):
+def _hessian_eigenvalues(X):
     return eigvalsh(X.T @ X / len(X))
 
 
-def _balanced(values):
+def _balanced_rate(values):
     return 2 / (values.min() + values.max())
 
 
 @exercise(
     cases=lambda rng: [
         (with_ones(floats(1, 2, 4)),),
-        *((with_ones(draw(rng, m, d)),) for m, d in [(5, 2), (4, 3), (9, 4), (7, 2), (12, 3)]),
+        *(
+            (with_ones(random_values(rng, m, d)),)
+            for m, d in [(5, 2), (4, 3), (9, 4), (7, 2), (12, 3)]
+        ),
     ],
     hints=(
         r"Each direction's error is multiplied by $1 - \alpha\lambda$ at every step. The best rate "
@@ -66,10 +69,10 @@ def _balanced(values):
     ),
     mistakes={
         "That is the stability limit, where the sharpest direction stops shrinking.": lambda X: (
-            2 / _curvatures(X)[-1]
+            2 / _hessian_eigenvalues(X)[-1]
         ),
         "That rate suits the sharpest direction alone. The best one takes account of the flattest "
-        "too.": lambda X: 1 / _curvatures(X)[-1],
+        "too.": lambda X: 1 / _hessian_eigenvalues(X)[-1],
         "Your Hessian is that of the summed loss. J is a mean over the rows.": (
             lambda X: best_rate(X) / len(X)
         ),
@@ -82,19 +85,19 @@ def _balanced(values):
         ),
         "Only the smallest and the largest eigenvalue matter. You use others, which goes unnoticed "
         "with two columns.": [
-            lambda X: 2 / _curvatures(X).sum(),
-            lambda X: 1 / _curvatures(X).mean(),
-            lambda X: 2 / _curvatures(X)[:2].sum(),
+            lambda X: 2 / _hessian_eigenvalues(X).sum(),
+            lambda X: 1 / _hessian_eigenvalues(X).mean(),
+            lambda X: 2 / _hessian_eigenvalues(X)[:2].sum(),
         ],
         "`np.linalg.eig` and `eigvals` do not sort the eigenvalues, so the first and last need not "
         "be the extremes.": lambda X: 2 / np.linalg.eigvals(X.T @ X / len(X))[[0, -1]].real.sum(),
         "You use the Hessian's entries. The curvatures are its eigenvalues.": [
-            lambda X: _balanced(np.diag(X.T @ X / len(X))),
-            lambda X: _balanced(X.T @ X / len(X)),
+            lambda X: _balanced_rate(np.diag(X.T @ X / len(X))),
+            lambda X: _balanced_rate(X.T @ X / len(X)),
         ],
         "Brackets are missing round the sum in the denominator.": [
-            lambda X: 2 / _curvatures(X)[0] + _curvatures(X)[-1],
-            lambda X: 2 / _curvatures(X)[-1] + _curvatures(X)[0],
+            lambda X: 2 / _hessian_eigenvalues(X)[0] + _hessian_eigenvalues(X)[-1],
+            lambda X: 2 / _hessian_eigenvalues(X)[-1] + _hessian_eigenvalues(X)[0],
         ],
     },
 )
@@ -109,15 +112,15 @@ def best_rate(X):
     return 2 / (curvatures.min() + curvatures.max())
 
 
-def _jumps(rng):
+def _jump_ahead_cases(rng):
     yield floats([2, 1], [1, 3]), floats(4, -2), 0.1, 2
     for n, rate, steps in [(3, 0.05, 7), (2, 0.2, 1), (1, 0.1, 4), (2, 0.1, 0), (4, 0.02, 30)]:
-        root = draw(rng, n, n).round()
-        yield root.T @ root / 2 + np.eye(n), draw(rng, n), rate, steps
+        root = random_values(rng, n, n).round()
+        yield root.T @ root / 2 + np.eye(n), random_values(rng, n), rate, steps
 
 
 @exercise(
-    cases=_jumps,
+    cases=_jump_ahead_cases,
     hints=(
         "The gradient is `H @ error`. Write one step as a single matrix times the error. What do "
         "several steps do?",
@@ -170,7 +173,10 @@ def jump_ahead(H, error, learning_rate, steps):
 @exercise(
     cases=lambda rng: [
         (floats([1, 100], [2, 400], [6, 100]),),
-        *((draw(rng, m, d) * 10 ** np.arange(d) + 5,) for m, d in [(3, 3), (5, 1), (8, 4)]),
+        *(
+            (random_values(rng, m, d) * 10 ** np.arange(d) + 5,)
+            for m, d in [(3, 3), (5, 1), (8, 4)]
+        ),
     ],
     also_right=[lambda x: (x - x.mean(0)) / x.std(0, ddof=1)],
     hints=(
@@ -214,19 +220,20 @@ def fix_the_scaling(x):
 STEPS = 60
 
 
-def _correlated_tables(rng):
-    # The pair needs a high rate for its flat direction, and the twelve allow only a low one.
+def _set_up_descent_cases(rng):
+    # No fixed learning rate passes: the case with 2 features needs a high one, and the case with 12
+    # diverges unless it is low.
     for features, correlation in [(2, 0.91), (5, 0.6), (12, 0.42)]:
-        # Columns at exact right angles, so that every draw is equally hard.
+        # The columns are exactly orthogonal, so the case is equally hard for every seed.
         columns = np.linalg.qr(rng.normal(size=(300, 1 + features)))[0] * np.sqrt(300)
-        shared, own = columns[:, :1], columns[:, 1:]
-        z = np.sqrt(correlation) * shared + np.sqrt(1 - correlation) * own
+        common_part, independent_parts = columns[:, :1], columns[:, 1:]
+        z = np.sqrt(correlation) * common_part + np.sqrt(1 - correlation) * independent_parts
         x = (z + rng.uniform(-9, 9, features)) * 10.0 ** (np.arange(features) % 5 - 1)
         y = 10 + z @ (-1.0) ** np.arange(features) + z[:, 0] + rng.normal(0, 0.7, 300)
         yield x, Unseen(y)
 
 
-def _judge_set_up(result, x, y):
+def _judge_set_up_descent(result, x, y):
     if not (isinstance(result, list) and len(result) == 2 and is_number(result[1])):
         return "Return two things: the design matrix, and then the learning rate."
     if len(size := shape(result[0]) or ()) != 2 or size[0] != len(x):
@@ -239,7 +246,7 @@ def _judge_set_up(result, x, y):
         return np.mean((X @ theta - y) ** 2) / 2
 
     goal = 1.01 * loss(with_ones(x), np.linalg.lstsq(with_ones(x), y)[0])
-    curvatures = _curvatures(Z)
+    curvatures = _hessian_eigenvalues(Z)
     if loss(Z, np.linalg.lstsq(Z, y)[0]) > goal:
         return "No parameters fit well with your matrix. It needs the ones, and every feature."
     if not 0 < rate < 2 / curvatures[-1]:
@@ -266,8 +273,8 @@ def _judge_set_up(result, x, y):
 
 
 @exercise(
-    cases=_correlated_tables,
-    judge=_judge_set_up,
+    cases=_set_up_descent_cases,
+    judge=_judge_set_up_descent,
     hints=(
         "The Hessian has no targets in it. So you can make its condition number small, and find "
         "its eigenvalues, from `x` alone.",

@@ -1,6 +1,6 @@
 """Exercises for 07_nonlinear_models."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -9,7 +9,7 @@ import numpy as np
 from ..checking.arguments import Formula, Unseen
 from ..checking.declaration import exercise
 from ..checking.values import shape
-from .shared import draw, floats
+from .shared import floats, random_values
 
 
 @exercise(
@@ -40,18 +40,21 @@ def jacobian_row():
     return [(3 - 1) ** 2, -2 * 2 * (3 - 1)]
 
 
-def _curves(rng):
+def _jacobian_cases(rng):
     yield floats(1, 2), floats(3, 2, 1)
     for m in (3, 5, 1, 7):
-        yield draw(rng, m), draw(rng, 3) / 2 + 0.025
+        yield random_values(rng, m), random_values(rng, 3) / 2 + 0.025
 
 
-def _wave(second, third):
-    """Return the sine's Jacobian with these two functions of (x, theta) before the cosines."""
+def _sine_jacobian_with(second_factor, third_factor):
+    """Return a wrong Jacobian whose columns 2 and 3 are the cosine times these factors.
+
+    Each factor is a function of (x, theta).
+    """
 
     def jacobian(x, t):
         sin, cos = np.sin(t[1] * x + t[2]), np.cos(t[1] * x + t[2])
-        return np.column_stack([sin, second(x, t) * cos, third(x, t) * cos])
+        return np.column_stack([sin, second_factor(x, t) * cos, third_factor(x, t) * cos])
 
     return jacobian
 
@@ -60,7 +63,7 @@ _TRANSPOSED = "Rows and columns are swapped. The Jacobian has a row for each x."
 
 
 @exercise(
-    cases=_curves,
+    cases=_jacobian_cases,
     hints=(
         "Check each column against central differences, with parameters that are not 1. A "
         "missing factor of 1 is invisible. Two columns are wrong.",
@@ -69,23 +72,23 @@ _TRANSPOSED = "Rows and columns are swapped. The Jacobian has a row for each x."
     ),
     mistakes={
         "The columns for θ₁ and θ₂ are both still wrong. Each has lost a factor in the chain "
-        "rule.": _wave(lambda x, t: t[0], lambda x, t: 1),
+        "rule.": _sine_jacobian_with(lambda x, t: t[0], lambda x, t: 1),
         "The column for θ₂ is right now. The one for θ₁ still lacks the slope of the angle with "
-        "respect to θ₁.": _wave(lambda x, t: t[0], lambda x, t: t[0]),
+        "respect to θ₁.": _sine_jacobian_with(lambda x, t: t[0], lambda x, t: t[0]),
         "The column for θ₁ is right now. The one for θ₂ should depend on how tall the wave is.": (
-            _wave(lambda x, t: t[0] * x, lambda x, t: 1)
+            _sine_jacobian_with(lambda x, t: t[0] * x, lambda x, t: 1)
         ),
         "In the column for θ₁ you differentiate the angle with respect to x. It is θ₁ that "
         "varies.": [
-            _wave(lambda x, t: t[0] * t[1], lambda x, t: t[0]),
-            _wave(lambda x, t: t[0] * t[1], lambda x, t: 1),
+            _sine_jacobian_with(lambda x, t: t[0] * t[1], lambda x, t: t[0]),
+            _sine_jacobian_with(lambda x, t: t[0] * t[1], lambda x, t: 1),
         ],
         "The column for θ₁ has lost the height of the wave.": [
-            _wave(lambda x, t: x, lambda x, t: t[0]),
-            _wave(lambda x, t: x, lambda x, t: 1),
+            _sine_jacobian_with(lambda x, t: x, lambda x, t: t[0]),
+            _sine_jacobian_with(lambda x, t: x, lambda x, t: 1),
         ],
-        "θ₂ shifts the angle equally at every x, so its column has no factor of x.": _wave(
-            lambda x, t: t[0] * x, lambda x, t: t[0] * x
+        "θ₂ shifts the angle equally at every x, so its column has no factor of x.": (
+            _sine_jacobian_with(lambda x, t: t[0] * x, lambda x, t: t[0] * x)
         ),
         "The last two columns have the wrong sign. The slope of sin is cos, with no minus.": (
             lambda *a: fix_the_jacobian(*a) * [1, -1, -1]
@@ -104,12 +107,15 @@ def fix_the_jacobian(x, theta):
     return np.column_stack([np.sin(angle), slope * x, slope])
 
 
-def _cooling(third):
-    return lambda x, t: np.column_stack([x**0, np.exp(-t[2] * x), third(x, t) * np.exp(-t[2] * x)])
+def _cooling_jacobian_with(third_factor):
+    """Return a wrong Jacobian whose column 3 is the exponential times `third_factor(x, theta)`."""
+    return lambda x, t: np.column_stack(
+        [x**0, np.exp(-t[2] * x), third_factor(x, t) * np.exp(-t[2] * x)]
+    )
 
 
 @exercise(
-    cases=_curves,
+    cases=_jacobian_cases,
     hints=(
         "There is a column for each parameter, and each column has an entry for every $x$, even "
         "if they are all the same.",
@@ -118,19 +124,19 @@ def _cooling(third):
         "`np.column_stack`; `np.ones(len(x))` may be useful.",
     ),
     mistakes={
-        "The column for θ₂ has the wrong sign. The exponent is −θ₂·x.": _cooling(
+        "The column for θ₂ has the wrong sign. The exponent is −θ₂·x.": _cooling_jacobian_with(
             lambda x, t: t[1] * x
         ),
         "The column for θ₂ lacks the slope of the exponent with respect to θ₂.": [
-            _cooling(lambda x, t: -t[1]),
-            _cooling(lambda x, t: t[1]),
+            _cooling_jacobian_with(lambda x, t: -t[1]),
+            _cooling_jacobian_with(lambda x, t: t[1]),
         ],
-        "The column for θ₂ has lost θ₁, which multiplies the exponential.": _cooling(
+        "The column for θ₂ has lost θ₁, which multiplies the exponential.": _cooling_jacobian_with(
             lambda x, t: -x
         ),
         "In the column for θ₂ you differentiate with respect to x. It is θ₂ that varies.": [
-            _cooling(lambda x, t: -t[1] * t[2]),
-            _cooling(lambda x, t: -t[1] * t[2] * x),
+            _cooling_jacobian_with(lambda x, t: -t[1] * t[2]),
+            _cooling_jacobian_with(lambda x, t: -t[1] * t[2] * x),
         ],
         "Look again at the column for θ₀. If θ₀ rises by 1, how much does each prediction rise?": [
             lambda x, t: cooling_jacobian(x, t) * [0, 1, 1],
@@ -156,8 +162,9 @@ def cooling_jacobian(x, theta):
     return np.column_stack([np.ones(len(x)), decay, -theta[1] * x * decay])
 
 
-def _restarts(rng):
-    # Valleys at the whole numbers, and a stand-in for descent that a learner can do by eye.
+def _best_of_restarts_cases(rng):
+    # The loss has a local minimum near each whole number. `run` rounds in place of running gradient
+    # descent, so that a learner can work out its result by hand.
     text = "np.sum((t - 2)**2 + 20 * np.sin(np.pi * t)**2) + 1"
     loss = Formula(text, lambda t: np.sum((t - 2) ** 2 + 20 * np.sin(np.pi * t) ** 2) + 1)
     run = Formula(
@@ -171,14 +178,17 @@ def _restarts(rng):
         floats([12.5], [5.8], [2.6], [-1.1]),
         floats([4.2, 0.3], [1.3, 2.8], [0.5, 30], [6.1, 5.7]),
         floats([-7.3, 8.2, 0.4]),
-        floats([10.1], [-8.2], [-9.3]),  # This first start is lower than any end point.
+        floats([10.1], [-8.2], [-9.3]),  # The first start has a lower loss than any end point.
     ]:
         yield loss, run, starts
-    # A loss has units, so no fixed number is safely above them all.
+    # A loss can be any size. This case catches an answer that starts its best loss at a large
+    # number and not at infinity.
     yield Formula(f"1e20 * ({text})", lambda t: 1e20 * loss(t)), run, floats([4.1], [2.8], [-0.3])
 
 
-def _pick(choose):
+def _restarts_choosing_by(choose):
+    """Return a wrong answer that picks the run with the index `choose(final_losses)`."""
+
     def best(loss, run, starts):
         ends = [run(start) for start in starts]
         return ends[choose(np.array([loss(end) for end in ends]))]
@@ -186,7 +196,9 @@ def _pick(choose):
     return best
 
 
-def _below_a_guess(otherwise):
+def _restarts_with_finite_initial_best(otherwise):
+    """Return a wrong answer that gives `otherwise(run, starts)` if no loss is below 1e20."""
+
     def best(loss, run, starts):
         end = best_of_restarts(loss, run, starts)
         return end if loss(end) < 1e20 else otherwise(run, starts)
@@ -195,7 +207,7 @@ def _below_a_guess(otherwise):
 
 
 @exercise(
-    cases=_restarts,
+    cases=_best_of_restarts_cases,
     hints=(
         "Run from every start, and keep a note of the best end point so far and of its loss. "
         "Then think about what a comparison with `nan` gives.",
@@ -206,20 +218,22 @@ def _below_a_guess(otherwise):
     mistakes={
         "A run whose loss is `nan` can win. `min` and `np.argmin` do not skip one, and neither "
         "does `!= np.nan`, which is always true.": [
-            _pick(np.argmin),
-            _pick(lambda losses: min(range(len(losses)), key=losses.__getitem__)),
+            _restarts_choosing_by(np.argmin),
+            _restarts_choosing_by(lambda losses: min(range(len(losses)), key=losses.__getitem__)),
         ],
         "You leave out the `nan` losses but not their runs, so the positions in your two lists no "
-        "longer match.": _pick(lambda losses: np.argmin(losses[~np.isnan(losses)])),
-        "You keep the highest loss. The best fit has the lowest.": _pick(np.nanargmax),
+        "longer match.": _restarts_choosing_by(lambda losses: np.argmin(losses[~np.isnan(losses)])),
+        "You keep the highest loss. The best fit has the lowest.": _restarts_choosing_by(
+            np.nanargmax
+        ),
         "You always return the first run. Is `return` inside the loop?": [
-            _pick(lambda losses: 0),
-            _pick(lambda losses: np.flatnonzero(losses >= 0)[0]),
+            _restarts_choosing_by(lambda losses: 0),
+            _restarts_choosing_by(lambda losses: np.flatnonzero(losses >= 0)[0]),
         ],
         "You always return the last run. When a run is the best so far, note its loss as well as "
         "its end point, and return the one you noted.": [
-            _pick(lambda losses: -1),
-            _pick(lambda losses: np.flatnonzero(losses >= 0)[-1]),
+            _restarts_choosing_by(lambda losses: -1),
+            _restarts_choosing_by(lambda losses: np.flatnonzero(losses >= 0)[-1]),
         ],
         "That is the lowest loss. Return the theta that has it.": (
             lambda loss, run, starts: loss(best_of_restarts(loss, run, starts))
@@ -236,9 +250,9 @@ def _below_a_guess(otherwise):
         "may compete.": lambda loss, run, starts: min([starts[0], *map(run, starts)], key=loss),
         "No run wins when every loss is large. Does your best loss begin as a fixed number? A "
         "loss can be of any size, so begin with `np.inf`.": [
-            _below_a_guess(lambda run, starts: None),
-            _below_a_guess(lambda run, starts: starts[0]),
-            _below_a_guess(lambda run, starts: run(starts[0])),
+            _restarts_with_finite_initial_best(lambda run, starts: None),
+            _restarts_with_finite_initial_best(lambda run, starts: starts[0]),
+            _restarts_with_finite_initial_best(lambda run, starts: run(starts[0])),
         ],
         "One start is never tried.": [
             lambda loss, run, starts: best_of_restarts(loss, run, starts[1:]),
@@ -261,16 +275,23 @@ def best_of_restarts(loss, run, starts):
     return best_theta
 
 
-def _cups(rng):
+def _predict_the_tea_cases(rng):
     minutes = np.arange(0.0, 31, 2)
-    # Never three times, so that a returned theta is not taken for temperatures.
+    # `later` never has three entries, so a returned theta cannot be mistaken for temperatures.
     for coldest, later in [(18, floats(45, 90)), (0, floats(40, 90)), (28, floats(50, 85))]:
-        room, first, pace = rng.uniform([coldest, 75, 0.075], [coldest + 8, 95, 0.11])
-        now, then = (room + (first - room) * np.exp(-pace * x) for x in (minutes, later))
-        yield minutes, (now + rng.uniform(-0.2, 0.2, len(now))).round(1), later, Unseen(then)
+        room, initial, cooling_rate = rng.uniform([coldest, 75, 0.075], [coldest + 8, 95, 0.11])
+        measured, future = (
+            room + (initial - room) * np.exp(-cooling_rate * x) for x in (minutes, later)
+        )
+        yield (
+            minutes,
+            (measured + rng.uniform(-0.2, 0.2, len(measured))).round(1),
+            later,
+            Unseen(future),
+        )
 
 
-def _judge_tea(result, minutes, temperatures, later, truth):
+def _judge_predict_the_tea(result, minutes, temperatures, later, truth):
     if shape(result) != later.shape:
         return f"Return {len(later)} temperatures, one for each time in `later`."
     errors = np.array(result, dtype=float) - truth
@@ -292,8 +313,8 @@ def _judge_tea(result, minutes, temperatures, later, truth):
 
 
 @exercise(
-    cases=_cups,
-    judge=_judge_tea,
+    cases=_predict_the_tea_cases,
+    judge=_judge_predict_the_tea,
     hints=(
         r"Fit all three parameters, with the Jacobian of exercise 3. In minutes and degrees, its "
         r"column for $\theta_2$ is hundreds of times as large as the others, so the loss is "

@@ -1,6 +1,6 @@
 """Exercises for 08_momentum_and_adam."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -12,7 +12,7 @@ import numpy as np
 from ..checking.arguments import Budget, Unseen
 from ..checking.declaration import exercise
 from ..checking.values import shape
-from .shared import NO_RATE, UPHILL, draw, floats
+from .shared import NO_LEARNING_RATE, STEPS_GO_UPHILL, floats, random_values
 
 
 @exercise(
@@ -46,7 +46,7 @@ def top_speed():
     cases=lambda rng: [
         (floats(1, 2), floats(3, -1), floats(2, 5), 0.1, 0.9),
         *(
-            (draw(rng, n), draw(rng, n), draw(rng, n), rate, beta)
+            (random_values(rng, n), random_values(rng, n), random_values(rng, n), rate, beta)
             for n, rate, beta in [(1, 0.3, 0.6), (3, 0.05, 0.99), (4, 0.2, 0.0)]
         ),
     ],
@@ -87,8 +87,8 @@ def top_speed():
             lambda t, v, g, rate, b: momentum_step(t, v, -g, rate, b),
             lambda t, v, g, rate, b: momentum_step(t, v, -g, -rate, b),
         ],
-        UPHILL: lambda t, v, g, rate, b: momentum_step(t, v, g, -rate, b),
-        NO_RATE: lambda t, v, g, rate, b: momentum_step(t, v, g, 1, b),
+        STEPS_GO_UPHILL: lambda t, v, g, rate, b: momentum_step(t, v, g, -rate, b),
+        NO_LEARNING_RATE: lambda t, v, g, rate, b: momentum_step(t, v, g, 1, b),
         "Both results are right, but theta comes first.": lambda *a: momentum_step(*a)[::-1],
         "Return the velocity too. The next step needs it.": lambda *a: momentum_step(*a)[0],
     },
@@ -103,19 +103,20 @@ def momentum_step(theta, velocity, gradient, learning_rate, beta):
     return theta, velocity
 
 
-def _averages(values, beta, divisor, fed_back=False):
+def _corrected_averages(values, beta, divisor, reuses_corrected=False):
+    """Return the moving averages, each divided by `divisor(beta, t)` as its bias correction."""
     average, corrected = 0.0, []
     for t, value in enumerate(values, start=1):
         average = beta * average + (1 - beta) * value
         corrected.append(average / divisor(beta, t))
-        average = corrected[-1] if fed_back else average
+        average = corrected[-1] if reuses_corrected else average
     return corrected
 
 
 @exercise(
     cases=lambda rng: [
         (floats(4, 4, 4), 0.5),
-        *((draw(rng, m), beta) for m, beta in [(4, 0.9), (1, 0.8), (9, 0.99)]),
+        *((random_values(rng, m), beta) for m, beta in [(4, 0.9), (1, 0.8), (9, 0.99)]),
     ],
     hints=(
         "Try it on values that are all the same. Every corrected average should then equal that "
@@ -126,22 +127,22 @@ def _averages(values, beta, divisor, fed_back=False):
     mistakes={
         "The corrected value is fed back into the moving average, so the corrections pile up. "
         "The moving average itself should stay uncorrected.": partial(
-            _averages, divisor=lambda b, t: 1 - b**t, fed_back=True
+            _corrected_averages, divisor=lambda b, t: 1 - b**t, reuses_corrected=True
         ),
         "These averages are not corrected at all, so the early ones are pulled towards zero.": (
-            partial(_averages, divisor=lambda b, t: 1)
+            partial(_corrected_averages, divisor=lambda b, t: 1)
         ),
         "The correction is one step out. For the first value, t is 1.": [
-            partial(_averages, divisor=lambda b, t: 1 - b ** (t - 1)),
-            partial(_averages, divisor=lambda b, t: 1 - b ** (t + 1)),
+            partial(_corrected_averages, divisor=lambda b, t: 1 - b ** (t - 1)),
+            partial(_corrected_averages, divisor=lambda b, t: 1 - b ** (t + 1)),
         ],
         "The correction should fade as t grows: it is β alone that is raised to the power t.": [
-            partial(_averages, divisor=lambda b, t: 1 - b),
-            partial(_averages, divisor=lambda b, t: (1 - b) ** t),
-            partial(_averages, divisor=lambda b, t: 1 - b * t),
+            partial(_corrected_averages, divisor=lambda b, t: 1 - b),
+            partial(_corrected_averages, divisor=lambda b, t: (1 - b) ** t),
+            partial(_corrected_averages, divisor=lambda b, t: 1 - b * t),
         ],
         "You multiply by the correction, which makes small averages smaller still.": partial(
-            _averages, divisor=lambda b, t: 1 / (1 - b**t)
+            _corrected_averages, divisor=lambda b, t: 1 / (1 - b**t)
         ),
         "There is only the first average. Is `return` inside the loop?": (
             lambda *a: fix_the_average(*a)[:1]
@@ -165,15 +166,22 @@ def fix_the_average(values, beta):
     return corrected
 
 
-def _adam_states(rng):
+def _adam_step_cases(rng):
     yield floats(1, 2), floats(0, 0), floats(0, 0), floats(4, -3), 1, 0.1
     for n, t, rate in [(3, 2, 0.05), (1, 7, 0.3), (4, 60, 0.01)]:
-        yield draw(rng, n), draw(rng, n), abs(draw(rng, n)) + 0.1, draw(rng, n), t, rate
+        yield (
+            random_values(rng, n),
+            random_values(rng, n),
+            abs(random_values(rng, n)) + 0.1,
+            random_values(rng, n),
+            t,
+            rate,
+        )
     # Only a gradient about as small as epsilon shows where epsilon was put.
     yield floats(1, 2), floats(0, 0), floats(0, 0), floats(2e-8, 0), 1, 0.1
 
 
-def _adam(
+def _adam_variant(
     theta,
     mean,
     square,
@@ -181,19 +189,20 @@ def _adam(
     t,
     rate,
     betas=(0.9, 0.999),
-    weights=lambda b1, b2, t: (1 - b1**t, 1 - b2**t),
+    corrections=lambda b1, b2, t: (1 - b1**t, 1 - b2**t),
     root=lambda square: np.sqrt(square) + 1e-8,
     returned=lambda old, new, corrected: new,
 ):
+    """Take one Adam step. The defaults are right, and each mistake changes one of them."""
     b1, b2 = betas
     new = b1 * mean + (1 - b1) * gradient, b2 * square + (1 - b2) * gradient**2
-    corrected = [average / weight for average, weight in zip(new, weights(b1, b2, t))]
+    corrected = [average / correction for average, correction in zip(new, corrections(b1, b2, t))]
     theta = theta - rate * corrected[0] / root(corrected[1])
     return theta, *returned((mean, square), new, corrected)
 
 
 @exercise(
-    cases=_adam_states,
+    cases=_adam_step_cases,
     hints=(
         "There are three stages: update the two moving averages, correct them for having started "
         "at zero, and step. The last exercise showed which version must be kept for next time.",
@@ -203,41 +212,41 @@ def _adam(
     ),
     mistakes={
         "Neither average is corrected for having started at zero.": partial(
-            _adam, weights=lambda b1, b2, t: (1, 1)
+            _adam_variant, corrections=lambda b1, b2, t: (1, 1)
         ),
         "Only one of the two averages is corrected properly. Each needs its own β.": [
-            partial(_adam, weights=lambda b1, b2, t: (1 - b1**t, 1)),
-            partial(_adam, weights=lambda b1, b2, t: (1, 1 - b2**t)),
-            partial(_adam, weights=lambda b1, b2, t: (1 - b1**t, 1 - b1**t)),
-            partial(_adam, weights=lambda b1, b2, t: (1 - b2**t, 1 - b2**t)),
+            partial(_adam_variant, corrections=lambda b1, b2, t: (1 - b1**t, 1)),
+            partial(_adam_variant, corrections=lambda b1, b2, t: (1, 1 - b2**t)),
+            partial(_adam_variant, corrections=lambda b1, b2, t: (1 - b1**t, 1 - b1**t)),
+            partial(_adam_variant, corrections=lambda b1, b2, t: (1 - b2**t, 1 - b2**t)),
         ],
         "Your correction does not fade. β must be raised to the power `t`.": partial(
-            _adam, weights=lambda b1, b2, t: (1 - b1, 1 - b2)
+            _adam_variant, corrections=lambda b1, b2, t: (1 - b1, 1 - b2)
         ),
         "The correction is one step out. `t` already counts from 1.": partial(
-            _adam, weights=lambda b1, b2, t: (1 - b1 ** (t + 1), 1 - b2 ** (t + 1))
+            _adam_variant, corrections=lambda b1, b2, t: (1 - b1 ** (t + 1), 1 - b2 ** (t + 1))
         ),
         "The step is right, but you return the corrected averages. The next step needs the "
-        "uncorrected ones.": partial(_adam, returned=lambda old, new, corrected: corrected),
+        "uncorrected ones.": partial(_adam_variant, returned=lambda old, new, corrected: corrected),
         "The step is right, but you return the old averages.": partial(
-            _adam, returned=lambda old, new, corrected: old
+            _adam_variant, returned=lambda old, new, corrected: old
         ),
         "ε is inside the square root. It is added after the root is taken.": partial(
-            _adam, root=lambda square: np.sqrt(square + 1e-8)
+            _adam_variant, root=lambda square: np.sqrt(square + 1e-8)
         ),
         "ε is missing from the denominator, so a zero gradient gives 0 / 0.": partial(
-            _adam, root=np.sqrt
+            _adam_variant, root=np.sqrt
         ),
         "Your ε is ten times too large. In Python, ten to the power −8 is `1e-8`, not `10e-8`.": (
-            partial(_adam, root=lambda square: np.sqrt(square) + 10e-8)
+            partial(_adam_variant, root=lambda square: np.sqrt(square) + 10e-8)
         ),
         "The square root is missing, so the step depends on the scale of the gradient.": partial(
-            _adam, root=lambda square: square + 1e-8
+            _adam_variant, root=lambda square: square + 1e-8
         ),
         "Check the constants: β1 = 0.9 is for the mean, and β2 = 0.999 is for the square.": [
-            partial(_adam, betas=betas) for betas in [(0.999, 0.9), (0.9, 0.99), (0.9, 0.9)]
+            partial(_adam_variant, betas=betas) for betas in [(0.999, 0.9), (0.9, 0.99), (0.9, 0.9)]
         ],
-        UPHILL: lambda *a: adam_step(*a[:-1], -a[-1]),
+        STEPS_GO_UPHILL: lambda *a: adam_step(*a[:-1], -a[-1]),
         "Return the two averages too. The next step needs them.": lambda *a: adam_step(*a)[0],
     },
 )
@@ -256,13 +265,19 @@ def adam_step(theta, mean, square, gradient, t, learning_rate):
     return theta, mean, square
 
 
-def _ravines(rng):
-    for n, sharpest, distance in [(2, 300, 4), (3, 0.5, 200), (5, 90_000, 0.2), (10, 20, 10)]:
+def _cross_the_ravine_cases(rng):
+    for n, largest_curvature, distance in [
+        (2, 300, 4),
+        (3, 0.5, 200),
+        (5, 90_000, 0.2),
+        (10, 20, 10),
+    ]:
         axes = np.linalg.qr(rng.normal(size=(n, n))).Q
-        hessian = axes * np.geomspace(sharpest / 400, sharpest, n) @ axes.T
-        # Most of the way lies along the floor, but the start is well up the steepest wall.
+        hessian = axes * np.geomspace(largest_curvature / 400, largest_curvature, n) @ axes.T
+        # The start is far from the minimum in the flattest direction, and also some way from it in
+        # the steepest.
         error = axes @ np.r_[3, np.full(n - 2, 0.3), 1]
-        start = draw(rng, n)
+        start = random_values(rng, n)
         minimum = start - distance * error / np.linalg.norm(error)
 
         def gradient(theta, hessian=hessian, minimum=minimum):
@@ -271,15 +286,16 @@ def _ravines(rng):
         yield Budget("the gradient of a hidden ravine", gradient, calls=200), start, Unseen(minimum)
 
 
-def _judge_crossing(result, gradient, start, minimum):
+def _judge_cross_the_ravine(result, gradient, start, minimum):
     if shape(result) != start.shape:
         return f"Return only the last theta, which here has {len(start)} numbers."
-    left = math.dist(result, minimum) / math.dist(start, minimum)
-    if left <= 0.01:
+    remaining = math.dist(result, minimum) / math.dist(start, minimum)
+    if remaining <= 0.01:
         return None
-    if left <= 1:
+    if remaining <= 1:
         return (
-            f"You end at {left:.1%} of the starting distance, and the goal is 1%. Plot your path "
+            f"You end at {remaining:.1%} of the starting distance, and the goal is 1%. "
+            "Plot your path "
             "on the practice ravine. If it is still on its way, raise β or the learning rate. If "
             "it is still swinging, lower β. The learning rate must suit each ravine's curvature."
         )
@@ -290,8 +306,8 @@ def _judge_crossing(result, gradient, start, minimum):
 
 
 @exercise(
-    cases=_ravines,
-    judge=_judge_crossing,
+    cases=_cross_the_ravine_cases,
+    judge=_judge_cross_the_ravine,
     hints=(
         r"You need the largest curvature, $\lambda_{\max}$. A curvature is the change in the "
         "gradient divided by the distance moved. High on a wall, the gradient points almost "

@@ -1,6 +1,6 @@
 """Exercises for 09_your_own_data."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -9,13 +9,13 @@ import numpy as np
 from ..checking.arguments import Unseen
 from ..checking.declaration import exercise
 from ..checking.values import shape
-from .shared import draw, floats, not_row_numbers
+from .shared import explain_bad_row_numbers, floats, random_values
 
 
-def _judge_split(split, m, test_size, rng):
+def _judge_hold_out(split, m, test_size, rng):
     if not isinstance(split, list) or len(split) != 2:
         return "Return two arrays of row numbers: the training rows, then the test rows."
-    if complaint := not_row_numbers(split, m):
+    if complaint := explain_bad_row_numbers(split, m):
         return complaint
     train, test = split
     if len(set(train)) < len(train) or len(set(test)) < len(test):
@@ -28,7 +28,7 @@ def _judge_split(split, m, test_size, rng):
         if len(train) == test_size:
             return "The parts are the wrong way round. The training rows come first."
         return "The test part should have exactly `test_size` rows."
-    # A few rows can come out of a fair draw evenly spaced; a dozen cannot.
+    # A few random rows can be evenly spaced by chance, but 12 almost never are.
     if test_size >= 12 and len(set(np.diff(sorted(test)))) == 1:
         return (
             "The test rows are not a random choice. Files are often sorted, so a block or a "
@@ -50,7 +50,7 @@ def _judge_split(split, m, test_size, rng):
             rng.integers([30, 12], [99, 25]).tolist(),
         ]
     ],
-    judge=_judge_split,
+    judge=_judge_hold_out,
     hints=(
         "Every row must land in exactly one part, and chance must decide which. You did something "
         "very like this to make mini-batches.",
@@ -66,10 +66,12 @@ def hold_out(m, test_size, rng):
     return order[test_size:], order[:test_size]
 
 
-def _scaled(mean_of, spread_of, ddof=0):
+def _standardise_using(mean_of, std_of, ddof=0):
+    """Return an answer that takes the mean and the std from the "train", "test" or "all" rows."""
+
     def scale(train, test):
         rows = {"train": train, "test": test, "all": np.vstack([train, test])}
-        return (test - rows[mean_of].mean(0)) / rows[spread_of].std(0, ddof=ddof)
+        return (test - rows[mean_of].mean(0)) / rows[std_of].std(0, ddof=ddof)
 
     return scale
 
@@ -77,9 +79,12 @@ def _scaled(mean_of, spread_of, ddof=0):
 @exercise(
     cases=lambda rng: [
         (floats([1, 10], [5, 30]), floats([4, 50], [9, 20])),
-        *((draw(rng, m, d), draw(rng, k, d) + 1) for m, k, d in [(5, 3, 1), (3, 1, 3), (8, 4, 2)]),
+        *(
+            (random_values(rng, m, d), random_values(rng, k, d) + 1)
+            for m, k, d in [(5, 3, 1), (3, 1, 3), (8, 4, 2)]
+        ),
     ],
-    also_right=[_scaled("train", "train", ddof=1)],
+    also_right=[_standardise_using("train", "train", ddof=1)],
     hints=(
         "The test rows stand in for data that have not arrived yet. Which numbers in this "
         "function could you not have known when you made the fit?",
@@ -88,17 +93,19 @@ def _scaled(mean_of, spread_of, ddof=0):
     ),
     mistakes={
         "The test rows help to set the mean and the standard deviation, so they leak into the "
-        "model that they are meant to test.": _scaled("all", "all"),
+        "model that they are meant to test.": _standardise_using("all", "all"),
         "The mean is right now, but the test rows still affect the standard deviation.": [
-            _scaled("train", "all"),
-            _scaled("train", "test"),
+            _standardise_using("train", "all"),
+            _standardise_using("train", "test"),
         ],
         "The standard deviation is right now, but the test rows still affect the mean.": [
-            _scaled("all", "train"),
-            _scaled("test", "train"),
+            _standardise_using("all", "train"),
+            _standardise_using("test", "train"),
         ],
         "You scale the test rows by their own mean and standard deviation. The model was "
-        "fitted in the training rows' units, and understands no others.": _scaled("test", "test"),
+        "fitted in the training rows' units, and understands no others.": _standardise_using(
+            "test", "test"
+        ),
         "You pool all the columns. Each needs its own mean and standard deviation.": [
             lambda train, test: (test - train.mean()) / train.std(),
             lambda train, test: (test - train.mean(0)) / train.std(),
@@ -143,14 +150,14 @@ def predict_in_grams():
     return 4200 + 700 * (221 - 200) / 14
 
 
-def _squares(values):
+def _sum_of_squares(values):
     return np.sum(values**2)
 
 
 @exercise(
     cases=lambda rng: [
         (floats(2, 4, 5), floats(1, 4, 7)),
-        *((draw(rng, m), draw(rng, m) + 2) for m in (2, 5, 12)),
+        *((random_values(rng, m), random_values(rng, m) + 2) for m in (2, 5, 12)),
     ],
     hints=(
         "$R^2$ compares two models: yours, and one that ignores $x$ and always predicts the mean "
@@ -165,21 +172,21 @@ def _squares(values):
         "The variation to be explained is that of `y` about its own mean. Your denominator uses "
         "the predictions.": [
             lambda h, y: r_squared(y, h),
-            lambda h, y: 1 - _squares(h - y) / _squares(y - h.mean()),
-            lambda h, y: 1 - _squares(h - y) / _squares(h - y.mean()),
+            lambda h, y: 1 - _sum_of_squares(h - y) / _sum_of_squares(y - h.mean()),
+            lambda h, y: 1 - _sum_of_squares(h - y) / _sum_of_squares(h - y.mean()),
         ],
         "Your denominator measures `y` from zero. Measure it from its mean.": (
-            lambda h, y: 1 - _squares(h - y) / _squares(y)
+            lambda h, y: 1 - _sum_of_squares(h - y) / _sum_of_squares(y)
         ),
         "One of the two totals is a mean and the other is a sum. They must be of the same kind.": [
-            lambda h, y: 1 - _squares(h - y) / y.var(),
-            lambda h, y: 1 - np.mean((h - y) ** 2) / _squares(y - y.mean()),
+            lambda h, y: 1 - _sum_of_squares(h - y) / y.var(),
+            lambda h, y: 1 - np.mean((h - y) ** 2) / _sum_of_squares(y - y.mean()),
         ],
         "You compare the two RMSEs. R² compares the squared errors, with no root.": (
             lambda h, y: 1 - np.sqrt(1 - r_squared(h, y))
         ),
         "You square the predictions. A residual r is the prediction minus the target.": (
-            lambda h, y: 1 - _squares(h) / _squares(y - y.mean())
+            lambda h, y: 1 - _sum_of_squares(h) / _sum_of_squares(y - y.mean())
         ),
         "A stray half has come along from J. R² has none.": (
             lambda h, y: 1 - (1 - r_squared(h, y)) / 2
@@ -187,14 +194,14 @@ def _squares(values):
         "That formula is safe only for a linear least-squares fit on its training rows. On other "
         "rows it can flatter bad predictions, so work from the residuals.": [
             lambda h, y: np.corrcoef(h, y)[0, 1] ** 2,
-            lambda h, y: _squares(h - y.mean()) / _squares(y - y.mean()),
+            lambda h, y: _sum_of_squares(h - y.mean()) / _sum_of_squares(y - y.mean()),
             lambda h, y: 1 - np.var(h - y) / y.var(),
         ],
         "The fraction is upside down. Your model's errors go on top.": (
-            lambda h, y: 1 - _squares(y - y.mean()) / _squares(h - y)
+            lambda h, y: 1 - _sum_of_squares(y - y.mean()) / _sum_of_squares(h - y)
         ),
         "You add the residuals and then square. Square each one first.": (
-            lambda h, y: 1 - np.sum(h - y) ** 2 / _squares(y - y.mean())
+            lambda h, y: 1 - np.sum(h - y) ** 2 / _sum_of_squares(y - y.mean())
         ),
         "Do not cut the result off at zero. R² is negative for a model that is worse than the "
         "mean, and that is worth knowing.": lambda h, y: max(0, r_squared(h, y)),
@@ -210,17 +217,17 @@ def r_squared(predictions, y):
     return 1 - unexplained / total
 
 
-def _files(rng):
-    """Neither the number of rows nor that of columns tells whether a file bends."""
-    # With 15 useless squares on 40 rows, even a single validation set sees the overfitting.
-    for m, d, bend in [(24, 2, 6), (40, 15, 0), (200, 15, -0.8), (40, 15, 0)]:
+def _predict_any_file_cases(rng):
+    """Yield linear and quadratic data sets, whose shapes do not reveal which is which."""
+    # With 15 needless squared features on 40 rows, even one validation set shows the overfitting.
+    for m, d, square_weight in [(24, 2, 6), (40, 15, 0), (200, 15, -0.8), (40, 15, 0)]:
         z = rng.normal(size=(m + 300, d))
-        y = 2 * z[:, 0] - z[:, 1] + bend * z[:, 1] ** 2 + rng.normal(0, 0.5, len(z))
+        y = 2 * z[:, 0] - z[:, 1] + square_weight * z[:, 1] ** 2 + rng.normal(0, 0.5, len(z))
         x = z * rng.uniform(1, 50, d) + rng.uniform(0, 200, d)
         yield x[:m].round(2), (10 + y[:m]).round(2), x[m:].round(2), Unseen(10 + y[m:])
 
 
-def _judge_forecast(predictions, x, y, x_new, y_new):
+def _judge_predict_any_file(predictions, x, y, x_new, y_new):
     if shape(predictions) != y_new.shape:
         return "Return a flat array with one prediction for each row of `x_new`."
 
@@ -230,19 +237,28 @@ def _judge_forecast(predictions, x, y, x_new, y_new):
 
         return np.sqrt(np.mean((design(x_new) @ np.linalg.lstsq(design(x), y)[0] - y_new) ** 2))
 
-    yours, straight, bent = np.sqrt(np.mean((predictions - y_new) ** 2)), rmse([1]), rmse([1, 2])
-    if yours <= 1.25 * min(straight, bent):
+    answer_rmse, linear_rmse, quadratic_rmse = (
+        np.sqrt(np.mean((predictions - y_new) ** 2)),
+        rmse([1]),
+        rmse([1, 2]),
+    )
+    if answer_rmse <= 1.25 * min(linear_rmse, quadratic_rmse):
         return None
-    advice = "The data bend." if bent < straight else "With so few rows, extra columns overfit."
+    advice = (
+        "The data bend."
+        if quadratic_rmse < linear_rmse
+        else "With so few rows, extra columns overfit."
+    )
     return (
-        f"On {len(y)} rows of {x.shape[1]} columns, your RMSE on the new rows is {yours:.3g}, and "
-        f"the goal is {1.25 * min(straight, bent):.3g}. {advice} Let validation choose the model."
+        f"On {len(y)} rows of {x.shape[1]} columns, your RMSE on the new rows is "
+        f"{answer_rmse:.3g}, and the goal is {1.25 * min(linear_rmse, quadratic_rmse):.3g}. "
+        f"{advice} Let validation choose the model."
     )
 
 
 @exercise(
-    cases=_files,
-    judge=_judge_forecast,
+    cases=_predict_any_file_cases,
+    judge=_judge_predict_any_file,
     hints=(
         "No one model suits every file. You cannot score on `x_new`, since you do not have its "
         "targets. Which rows can you score on?",

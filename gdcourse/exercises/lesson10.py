@@ -1,6 +1,6 @@
 """Exercises for 10_classification."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -11,7 +11,14 @@ import numpy as np
 
 from ..checking.arguments import Unseen
 from ..checking.declaration import exercise
-from .shared import NO_INTERCEPT, averaging_mistakes, draw, floats, not_predictions, with_ones
+from .shared import (
+    NO_INTERCEPT,
+    averaging_mistakes,
+    explain_bad_predictions,
+    floats,
+    random_values,
+    with_ones,
+)
 
 
 def _sigmoid(scores):
@@ -45,19 +52,23 @@ def sure_enough():
     return (np.log(0.9 / 0.1) + 3) / 2
 
 
-def _labelled_tables(rng):
+def _logistic_gradient_cases(rng):
     yield with_ones(floats(1, 2, 4)), floats(0, 1, 1), floats(-1, 1)
     for m, n in [(5, 3), (4, 4), (2, 3), (1, 2), (4, 1), (9, 5)]:
-        yield with_ones(draw(rng, m, n - 1)), 1.0 * (np.arange(m) % 3 == 0), draw(rng, n) / 2
+        yield (
+            with_ones(random_values(rng, m, n - 1)),
+            1.0 * (np.arange(m) % 3 == 0),
+            random_values(rng, n) / 2,
+        )
 
 
-def _gradient_with(slope):
-    """Return the gradient of a loss whose slope against one score is `slope(score, y)`."""
-    return lambda X, y, theta: X.T @ slope(X @ theta, y) / len(y)
+def _gradient_with(derivative):
+    """Return a gradient function, given a row's loss's derivative with respect to its score."""
+    return lambda X, y, theta: X.T @ derivative(X @ theta, y) / len(y)
 
 
 @exercise(
-    cases=_labelled_tables,
+    cases=_logistic_gradient_cases,
     hints=(
         "Lesson 04's gradient multiplied each row's residual by its features, and took the mean. "
         "What takes the place of the residual here?",
@@ -104,23 +115,23 @@ def _row_losses(scores, y):
     return np.logaddexp(0, (1 - 2 * y) * scores)
 
 
-def _from_probabilities(scores, y, guard=lambda h: h):
+def _loss_from_probabilities(scores, y, guard=lambda h: h):
     h = _sigmoid(scores)
     return -np.mean(y * np.log(guard(h)) + (1 - y) * np.log(guard(1 - h)))
 
 
-def _clipped(scores, y, tiny):
-    h = np.clip(_sigmoid(scores), tiny, 1 - tiny)
+def _loss_from_clipped_probabilities(scores, y, epsilon):
+    h = np.clip(_sigmoid(scores), epsilon, 1 - epsilon)
     return -np.mean(np.log(np.where(y, h, 1 - h)))
 
 
-_GUARDED = [
+_LOSSES_WITH_EPSILON = [
     loss
-    for tiny in 10.0 ** -np.arange(6, 17)
+    for epsilon in 10.0 ** -np.arange(6, 17)
     for loss in (
-        partial(_from_probabilities, guard=partial(np.add, tiny)),
-        partial(_from_probabilities, guard=partial(np.maximum, tiny)),
-        partial(_clipped, tiny=tiny),
+        partial(_loss_from_probabilities, guard=partial(np.add, epsilon)),
+        partial(_loss_from_probabilities, guard=partial(np.maximum, epsilon)),
+        partial(_loss_from_clipped_probabilities, epsilon=epsilon),
     )
 ]
 
@@ -128,7 +139,7 @@ _GUARDED = [
 @exercise(
     cases=lambda rng: [
         (floats(0, 2, -1), floats(1, 0, 0)),
-        *((draw(rng, m), 1.0 * (np.arange(m) % 3 == 0)) for m in (1, 4, 7)),
+        *((random_values(rng, m), 1.0 * (np.arange(m) % 3 == 0)) for m in (1, 4, 7)),
         (floats(1000, -1000, 1), floats(1, 0, 1)),
         (floats(-1000, 2), floats(1, 1)),
         (floats(1000, -1000, 0), floats(0, 1, 1)),
@@ -142,13 +153,15 @@ _GUARDED = [
     mistakes={
         "You are right for small scores, but at ±1000 the probability is rounded to 0 or 1, or "
         "`exp` overflows. Go from the score to the loss with `np.logaddexp`.": [
-            _from_probabilities,
+            _loss_from_probabilities,
             lambda z, y: -np.mean(np.log(_sigmoid((2 * y - 1) * z))),
             lambda z, y: np.mean(np.log(1 + np.exp(z)) - y * z),
             lambda z, y: np.mean([math.log(1 + math.exp(a)) for a in (1 - 2 * y) * z]),
         ],
         "Keeping the probability away from 0 and 1 gives a finite loss, but the wrong one. A row "
-        "that is wrong with a score of 1000 should cost 1000. Do not compute `h` at all.": _GUARDED,
+        "that is wrong with a score of 1000 should cost 1000. Do not compute `h` at all.": (
+            _LOSSES_WITH_EPSILON
+        ),
         "`np.logaddexp` takes the exponents. The 1 in `1 + exp(z)` is `exp(0)`, so give it 0.": (
             lambda z, y: np.mean(np.logaddexp(1, (1 - 2 * y) * z))
         ),
@@ -187,18 +200,18 @@ def cross_entropy(scores, y):
     return np.mean(y * if_one + (1 - y) * if_zero)
 
 
-def _shares(values, axis=1, keepdims=True):
+def _divide_by_sum(values, axis=1, keepdims=True):
     return values / values.sum(axis=axis, keepdims=keepdims)
 
 
-def _powers(scores, axis=1, keepdims=True):
+def _shifted_exp(scores, axis=1, keepdims=True):
     return np.exp(scores - scores.max(axis=axis, keepdims=keepdims))
 
 
 @exercise(
     cases=lambda rng: [
         (floats([0, 0, 0], [2, 1, 0]),),
-        *((draw(rng, m, k),) for m, k in [(3, 3), (1, 4), (5, 2)]),
+        *((random_values(rng, m, k),) for m, k in [(3, 3), (1, 4), (5, 2)]),
         (floats([1000, 999, 0], [-1000, -1001, -1002]),),
         (floats([1000, -1000], [0, 1], [-1000, 1000]),),
     ],
@@ -209,33 +222,33 @@ def _powers(scores, axis=1, keepdims=True):
     ),
     mistakes={
         "You are right for small scores, but `np.exp(1000)` overflows. Subtract each row's largest "
-        "score first.": lambda z: _shares(np.exp(z)),
+        "score first.": lambda z: _divide_by_sum(np.exp(z)),
         "You subtract the largest score of the whole table. A row far below it then becomes 0 / 0. "
-        "Subtract each row's own largest score.": lambda z: _shares(_powers(z, None)),
+        "Subtract each row's own largest score.": lambda z: _divide_by_sum(_shifted_exp(z, None)),
         "Subtracting the mean or the smallest score can still leave a huge one. Subtract each "
         "row's largest.": [
-            lambda z: _shares(np.exp(z - z.mean(axis=1, keepdims=True))),
-            lambda z: _shares(np.exp(z - z.min(axis=1, keepdims=True))),
+            lambda z: _divide_by_sum(np.exp(z - z.mean(axis=1, keepdims=True))),
+            lambda z: _divide_by_sum(np.exp(z - z.min(axis=1, keepdims=True))),
         ],
         "Your whole table adds up to 1. Each row should, so divide by each row's own total.": [
-            lambda z: _shares(_powers(z), None),
-            lambda z: _shares(_powers(z, None), None),
-            lambda z: _shares(np.exp(z), None),
+            lambda z: _divide_by_sum(_shifted_exp(z), None),
+            lambda z: _divide_by_sum(_shifted_exp(z, None), None),
+            lambda z: _divide_by_sum(np.exp(z), None),
         ],
         "Your columns add up to 1. The classes lie along each row, which is `axis=1`.": [
-            lambda z: _shares(_powers(z), 0),
-            lambda z: _shares(_powers(z, 0), 0),
-            lambda z: _shares(np.exp(z), 0),
+            lambda z: _divide_by_sum(_shifted_exp(z), 0),
+            lambda z: _divide_by_sum(_shifted_exp(z, 0), 0),
+            lambda z: _divide_by_sum(np.exp(z), 0),
         ],
         "Without `keepdims=True`, the rows' totals or largest scores form a flat array, which "
         "NumPy matches with the columns. Keep them as a column, of shape (m, 1).": [
-            lambda z: _shares(_powers(z), keepdims=False),
-            lambda z: _shares(_powers(z, keepdims=False)),
-            lambda z: _shares(_powers(z, keepdims=False), keepdims=False),
+            lambda z: _divide_by_sum(_shifted_exp(z), keepdims=False),
+            lambda z: _divide_by_sum(_shifted_exp(z, keepdims=False)),
+            lambda z: _divide_by_sum(_shifted_exp(z, keepdims=False), keepdims=False),
         ],
-        "Your rows do not add up to 1. Divide each by its total.": [_powers, _sigmoid],
+        "Your rows do not add up to 1. Divide each by its total.": [_shifted_exp, _sigmoid],
         "You divide the scores themselves by their total, so a probability can be negative. Take "
-        "`np.exp` first.": _shares,
+        "`np.exp` first.": _divide_by_sum,
     },
 )
 def softmax(scores):
@@ -246,21 +259,22 @@ def softmax(scores):
     return powers / powers.sum(axis=1, keepdims=True)
 
 
-_ALLOWED = 0.04
+_ALLOWED_EXTRA_LOSS = 0.04
 
 
-def _kilns(rng):
-    # The second kiln's new pots are all hot, so scaling them by their own mean goes wrong.
-    for centre, reach, coolest in [((1060, 11), (120, 4.5), 900), ((1150, 8), (140, 3.5), 1100)]:
+def _will_it_crack_cases(rng):
+    # In the second case all the new temperatures are high, so an answer that standardises them by
+    # their own mean is wrong.
+    for centre, radius, coolest in [((1060, 11), (120, 4.5), 900), ((1150, 8), (140, 3.5), 1100)]:
         known = rng.uniform([900, 4], [1300, 16], size=(600, 2))
         x = np.vstack([known, rng.uniform([coolest, 4], [1300, 16], size=(2000, 2))]).round(1)
-        truth = _sigmoid(3 * (((x - centre) / reach) ** 2).sum(axis=1) - 4)
+        truth = _sigmoid(3 * (((x - centre) / radius) ** 2).sum(axis=1) - 4)
         y = 1.0 * (rng.random(len(x)) < truth)
         yield x[:600], y[:600], x[600:], Unseen((y[600:], truth[600:]))
 
 
-def _judge_kiln(result, x, y, x_new, unseen):
-    if complaint := not_predictions(result, len(x_new)):
+def _judge_will_it_crack(result, x, y, x_new, unseen):
+    if complaint := explain_bad_predictions(result, len(x_new)):
         return complaint
     h, (labels, truth) = np.ravel(result), unseen
     if h.min() < 0 or h.max() > 1:
@@ -268,26 +282,27 @@ def _judge_kiln(result, x, y, x_new, unseen):
             f"Your results run from {h.min():.3g} to {h.max():.3g}, and a probability lies between "
             "0 and 1. Are these scores that have not been through the sigmoid?"
         )
-    given, ideal = (np.where(labels, p, 1 - p) for p in (h, truth))
-    if given.min() == 0:
+    # The probability of each row's actual label, under the answer and under the true model.
+    predicted, ideal = (np.where(labels, p, 1 - p) for p in (h, truth))
+    if predicted.min() == 0:
         return (
-            f"You gave a probability of exactly 0 to what happened to {np.sum(given == 0):,} new "
-            "pots, so your cross-entropy is infinite. Return probabilities, not labels. If you "
+            f"You gave a probability of exactly 0 to what happened to {np.sum(predicted == 0):,} "
+            "new pots, so your cross-entropy is infinite. Return probabilities, not labels. If you "
             "did, the scores are huge: standardise the features, or lower the learning rate."
         )
-    reached, goal = -np.log(given).mean(), _ALLOWED - np.log(ideal).mean()
-    if reached <= goal:
+    loss, goal = -np.log(predicted).mean(), _ALLOWED_EXTRA_LOSS - np.log(ideal).mean()
+    if loss <= goal:
         return None
-    right = np.mean(given > 0.5)
-    if right < 0.3:
+    accuracy = np.mean(predicted > 0.5)
+    if accuracy < 0.3:
         advice = "Is that the probability that the pot stays whole?"
-    elif right < np.mean(ideal > 0.5) - 0.05:
+    elif accuracy < np.mean(ideal > 0.5) - 0.05:
         advice = (
             "The boundary is in the wrong place. Which features would let it bend round the whole "
             "pots? Standardise before you make them, and scale `x_new` exactly as you scaled `x`. "
             "If you have done all that, train for longer."
         )
-    elif np.mean(np.maximum(h, 1 - h)) < right:
+    elif np.mean(np.maximum(h, 1 - h)) < accuracy:
         advice = (
             "The boundary is good, but the model is too unsure. Is the loss still falling? It "
             "falls much faster if you standardise before you make new features."
@@ -295,14 +310,14 @@ def _judge_kiln(result, x, y, x_new, unseen):
     else:
         advice = "The boundary is good, but the model is too sure. Does the loss fall steadily?"
     return (
-        f"Your cross-entropy on new pots is {reached:.3f}, and the goal is {goal:.3f} or less. "
-        f"Your accuracy is {right:.0%}. {advice}"
+        f"Your cross-entropy on new pots is {loss:.3f}, and the goal is {goal:.3f} or less. "
+        f"Your accuracy is {accuracy:.0%}. {advice}"
     )
 
 
 @exercise(
-    cases=_kilns,
-    judge=_judge_kiln,
+    cases=_will_it_crack_cases,
+    judge=_judge_will_it_crack,
     hints=(
         "No straight line goes round an oval. The score must be low in the middle and high on "
         "every side. Which simple function of a feature is like that?",

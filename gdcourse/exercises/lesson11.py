@@ -1,6 +1,6 @@
 """Exercises for 11_regularisation."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN003, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -10,15 +10,20 @@ import numpy as np
 
 from ..checking.arguments import Unseen
 from ..checking.declaration import exercise
-from .shared import draw, floats, not_predictions, tables, with_ones
+from .shared import design_matrix_cases, explain_bad_predictions, floats, random_values, with_ones
 
 
-def _stopping(losses, patience, *, resets=True, ties=False, against_last=False):
-    """Return the position of the lowest loss seen, and the position where the run stopped."""
+def _early_stopping(
+    losses, patience, *, resets=True, ties_improve=False, compares_with_previous=False
+):
+    """Return the index of the lowest loss seen, and the index at which training stops.
+
+    The defaults are right, and each mistake changes one of them.
+    """
     best = waited = k = 0
     for k in range(1, len(losses)):
-        mark = losses[k - 1 if against_last else best]
-        if losses[k] < mark or (ties and losses[k] == mark):
+        loss_to_beat = losses[k - 1 if compares_with_previous else best]
+        if losses[k] < loss_to_beat or (ties_improve and losses[k] == loss_to_beat):
             waited *= not resets
             best = k if losses[k] <= losses[best] else best
         elif (waited := waited + 1) >= patience:
@@ -26,8 +31,8 @@ def _stopping(losses, patience, *, resets=True, ties=False, against_last=False):
     return best, k
 
 
-def _best_if(losses, patience, **slip):
-    return _stopping(losses, patience, **slip)[0]
+def _best_index(losses, patience, **options):
+    return _early_stopping(losses, patience, **options)[0]
 
 
 @exercise(
@@ -54,7 +59,7 @@ def _best_if(losses, patience, **slip):
         "You look at the whole list. A real run never sees the losses after the place where it "
         "stops.": lambda losses, patience: np.argmin(losses),
         "That is the position where the run stops. Return the position of the lowest loss.": (
-            lambda losses, patience: _stopping(losses, patience)[1]
+            lambda losses, patience: _early_stopping(losses, patience)[1]
         ),
         "That is the lowest loss. Return its position.": (
             lambda losses, patience: losses[stop_early(losses, patience)]
@@ -64,15 +69,17 @@ def _best_if(losses, patience, **slip):
             lambda losses, patience: stop_early(losses, patience + 1)
         ),
         "You stop too soon. It takes `patience` failures in a row.": [
-            lambda losses, patience: _best_if(losses, patience - 1),
+            lambda losses, patience: _best_index(losses, patience - 1),
             lambda losses, patience: stop_early(losses, 1),
         ],
         "The failures must be in a row. Set their count back to 0 at each new lowest loss.": (
-            partial(_best_if, resets=False)
+            partial(_best_index, resets=False)
         ),
-        "A loss that only equals the lowest is no improvement.": partial(_best_if, ties=True),
+        "A loss that only equals the lowest is no improvement.": partial(
+            _best_index, ties_improve=True
+        ),
         "You compare each loss with the one before it. Compare it with the lowest so far.": (
-            partial(_best_if, against_last=True)
+            partial(_best_index, compares_with_previous=True)
         ),
     },
 )
@@ -89,14 +96,15 @@ def stop_early(losses, patience):
     return best
 
 
-def _with_penalty(slopes):
-    """Return the gradient with `slopes(weights, m)` for the penalty's, at strength 1."""
+def _gradient_with_penalty(penalty_gradient):
+    """Return a wrong answer whose penalty term is `strength * penalty_gradient(weights, m)`."""
     return lambda X, y, theta, strength: (
-        ridge_gradient(X, y, theta, 0) + strength * np.r_[0, slopes(theta[1:], len(y))]
+        ridge_gradient(X, y, theta, 0) + strength * np.r_[0, penalty_gradient(theta[1:], len(y))]
     )
 
 
-def _with_data_times(factor):
+def _gradient_with_data_term_times(factor):
+    """Return a wrong answer whose least-squares term is multiplied by `factor(m)`."""
     return lambda X, y, theta, strength: (
         factor(len(y)) * ridge_gradient(X, y, theta, 0) + strength * np.r_[0, theta[1:]]
     )
@@ -104,7 +112,8 @@ def _with_data_times(factor):
 
 @exercise(
     cases=lambda rng: [
-        (*table, strength) for table, strength in zip(tables(rng), [0.5, 2, 0.1, 3, 0.7, 1.5, 0])
+        (*table, strength)
+        for table, strength in zip(design_matrix_cases(rng), [0.5, 2, 0.1, 3, 0.7, 1.5, 0])
     ],
     hints=(
         "The gradient of a sum is the sum of the gradients, and you know the first from lesson 04. "
@@ -117,22 +126,24 @@ def _with_data_times(factor):
         "Leave `theta[0]` out of the penalty.": (
             lambda X, y, theta, strength: ridge_gradient(X, y, theta, 0) + strength * theta
         ),
-        "That is the gradient of J alone. Add the penalty's.": _with_penalty(lambda w, m: 0 * w),
+        "That is the gradient of J alone. Add the penalty's.": _gradient_with_penalty(
+            lambda w, m: 0 * w
+        ),
         "The half in the penalty cancels the 2 from the square, so neither is left.": [
-            _with_penalty(lambda w, m: 2 * w),
-            _with_penalty(lambda w, m: w / 2),
+            _gradient_with_penalty(lambda w, m: 2 * w),
+            _gradient_with_penalty(lambda w, m: w / 2),
         ],
         "You divide the penalty by the number of rows. Some books do, but ours is added after the "
-        "mean is taken.": _with_penalty(lambda w, m: w / m),
+        "mean is taken.": _gradient_with_penalty(lambda w, m: w / m),
         "The penalty has the wrong sign, so the weights would grow. It is added to the gradient, "
-        "and the step then subtracts both.": _with_penalty(lambda w, m: -w),
+        "and the step then subtracts both.": _gradient_with_penalty(lambda w, m: -w),
         "You add the penalty itself, or its squares. Each weight needs its own slope.": [
-            _with_penalty(lambda w, m: w**2),
-            _with_penalty(lambda w, m: w**2 / 2),
+            _gradient_with_penalty(lambda w, m: w**2),
+            _gradient_with_penalty(lambda w, m: w**2 / 2),
             lambda X, y, t, s: ridge_gradient(X, y, t, 0) + s / 2 * np.sum(t[1:] ** 2),
         ],
         "You add up the weights. A weight's slope depends on that weight alone.": [
-            _with_penalty(lambda w, m: 0 * w + w.sum()),
+            _gradient_with_penalty(lambda w, m: 0 * w + w.sum()),
             lambda X, y, t, s: ridge_gradient(X, y, t, 0) + s * t[1:].sum(),
         ],
         "`theta[1:]` is one entry shorter than the gradient. Add the penalty's slopes to "
@@ -143,10 +154,10 @@ def _with_data_times(factor):
             lambda *a: np.r_[0, ridge_gradient(*a)[1:]]
         ),
         "The penalty is right, but J is a mean. Divide its gradient by the number of rows.": (
-            _with_data_times(lambda m: m)
+            _gradient_with_data_term_times(lambda m: m)
         ),
         "The penalty is right, but J's gradient has the wrong sign. The residual is the prediction "
-        "minus `y`.": _with_data_times(lambda m: -1),
+        "minus `y`.": _gradient_with_data_term_times(lambda m: -1),
     },
 )
 def ridge_gradient(X, y, theta, strength):
@@ -182,7 +193,7 @@ def shrink_by_hand():
     return [4 / (4 + 1) * 5, 0.25 / (0.25 + 1) * 10]
 
 
-def _choices(rng):
+def _fix_the_choice_cases(rng):
     yield (
         with_ones(floats(1, 2, 3)),
         floats(2, 4, 6),
@@ -190,19 +201,23 @@ def _choices(rng):
         floats(0.01, 2, 5),
     )
     for m, n, best in [(6, 3, 2), (4, 2, 0), (7, 4, 3), (5, 3, 1)]:
-        X, thetas = with_ones(draw(rng, m, n - 1)), np.outer([4, 3, 2, 1], draw(rng, n)).round(1)
+        X, thetas = (
+            with_ones(random_values(rng, m, n - 1)),
+            np.outer([4, 3, 2, 1], random_values(rng, n)).round(1),
+        )
         strengths = floats(0.001, 0.3, 4, rng.integers(20, 100))
         yield X, (X @ thetas[best]).round(1) + 0.1, thetas, strengths
 
 
-def _chosen_by(score):
+def _choose_strength_by(score):
+    """Return a wrong answer that minimises `score(residuals, theta, strength)`."""
     return lambda X, y, thetas, strengths: strengths[
         np.argmin([score(X @ theta - y, theta, s) for theta, s in zip(thetas, strengths)])
     ]
 
 
 @exercise(
-    cases=_choices,
+    cases=_fix_the_choice_cases,
     hints=(
         "Suppose that two fits made exactly the same predictions. Would this function give them "
         "the same loss?",
@@ -211,14 +226,14 @@ def _chosen_by(score):
     mistakes={
         "The penalty is part of your validation loss, so a fit is marked down for its strength "
         "even when it predicts well.": [
-            _chosen_by(lambda r, theta, s: np.mean(r**2) + s * np.sum(theta[1:] ** 2)),
-            _chosen_by(lambda r, theta, s: np.mean(r**2) + s * np.sum(theta**2)),
+            _choose_strength_by(lambda r, theta, s: np.mean(r**2) + s * np.sum(theta[1:] ** 2)),
+            _choose_strength_by(lambda r, theta, s: np.mean(r**2) + s * np.sum(theta**2)),
         ],
         "That is the best fit's position in the list. Return its strength.": (
             lambda *a: list(a[-1]).index(fix_the_choice(*a))
         ),
         "You choose the highest loss. The best fit has the lowest.": (
-            _chosen_by(lambda r, theta, s: -np.mean(r**2))
+            _choose_strength_by(lambda r, theta, s: -np.mean(r**2))
         ),
     },
 )
@@ -230,19 +245,19 @@ def fix_the_choice(X_val, y_val, thetas, strengths):
     return strengths[np.argmin(losses)]
 
 
-_ALLOWED = 1.35
+_ALLOWED_RMSE_RATIO = 1.35
 
 
 def _ridge_predictions(x, y, x_new):
     """Return ridge regression's predictions, in a row for each strength, the weakest first."""
     centred = x - x.mean(axis=0)
-    curvatures, directions = np.linalg.eigh(centred.T @ centred / len(y))
-    slopes = y @ centred @ directions / len(y)
-    weights = slopes / (curvatures + np.geomspace(1e-8, 1e3, 45)[:, None]) @ directions.T
+    eigenvalues, eigenvectors = np.linalg.eigh(centred.T @ centred / len(y))
+    covariances = y @ centred @ eigenvectors / len(y)
+    weights = covariances / (eigenvalues + np.geomspace(1e-8, 1e3, 45)[:, None]) @ eigenvectors.T
     return y.mean() + weights @ (x_new - x.mean(axis=0)).T
 
 
-def _grains(rng):
+def _predict_the_grain_cases(rng):
     for noise in (1, 0.01):
         contents = rng.normal(size=(600, 8))
         x = (contents * 0.6 ** np.arange(8)) @ rng.normal(size=(8, 80))
@@ -252,18 +267,21 @@ def _grains(rng):
         yield x[:100], y[:100], x[100:], Unseen(y[100:])
 
 
-def _judge_grain(result, x, y, x_new, y_new):
-    if complaint := not_predictions(result, len(x_new)):
+def _judge_predict_the_grain(result, x, y, x_new, y_new):
+    if complaint := explain_bad_predictions(result, len(x_new)):
         return complaint
     h, ridges = np.ravel(result), _ridge_predictions(x, y, x_new)
-    errors, reached = np.sqrt(np.mean((ridges - y_new) ** 2, 1)), np.sqrt(np.mean((h - y_new) ** 2))
-    if reached <= _ALLOWED * errors.min():
+    ridge_rmses, rmse = (
+        np.sqrt(np.mean((ridges - y_new) ** 2, 1)),
+        np.sqrt(np.mean((h - y_new) ** 2)),
+    )
+    if rmse <= _ALLOWED_RMSE_RATIO * ridge_rmses.min():
         return None
-    if reached > 10 * y.std() + abs(y.mean()):
+    if rmse > 10 * y.std() + abs(y.mean()):
         advice = "Your run seems to have diverged. Correlated features need a small learning rate."
-    elif abs(np.mean(h - y_new)) > reached / 2:
+    elif abs(np.mean(h - y_new)) > rmse / 2:
         advice = "Your predictions are all too high or too low. Fit an intercept, with no penalty."
-    elif np.linalg.norm(ridges - h, axis=1).argmin() < errors.argmin():
+    elif np.linalg.norm(ridges - h, axis=1).argmin() < ridge_rmses.argmin():
         advice = (
             "Your fit follows the noise: these data need more regularisation. Choose how much on "
             "rows that the fit has not seen. If you stop early, start the intercept at `y.mean()`."
@@ -274,14 +292,14 @@ def _judge_grain(result, x, y, x_new, y_new):
             "from a wide range, and then fit on all the rows."
         )
     return (
-        f"On one data set your RMSE on the new rows is {reached:.3g}, and the goal is "
-        f"{_ALLOWED * errors.min():.3g} or less. {advice}"
+        f"On one data set your RMSE on the new rows is {rmse:.3g}, and the goal is "
+        f"{_ALLOWED_RMSE_RATIO * ridge_rmses.min():.3g} or less. {advice}"
     )
 
 
 @exercise(
-    cases=_grains,
-    judge=_judge_grain,
+    cases=_predict_the_grain_cases,
+    judge=_judge_predict_the_grain,
     hints=(
         "No single strength suits every data set, so your function must choose one each time. It "
         "has no targets for `x_new`. Where can it get a validation set?",

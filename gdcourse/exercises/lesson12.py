@@ -1,6 +1,6 @@
 """Exercises for 12_backpropagation."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from ..checking import Budget, Unseen, exercise
 from ..checking.values import shape as shape_of
-from .shared import draw, floats
+from .shared import floats, random_values
 
 
 @exercise(
@@ -51,11 +51,11 @@ def backward_by_hand():
     return [3 + 6, (3 + 6) * 2 - 6, (3 + 6) * 3]
 
 
-def _tapes(rng):
+def _backward_pass_cases(rng):
     yield [("a", "b", 2), ("b", "J", 3)], ["a", "b"]
     yield [("a", "b", 2), ("a", "J", 5), ("b", "J", 3)], ["a"]
     yield [("a", "b", 4), ("a", "b", 4), ("b", "J", -1), ("c", "J", 0.5)], ["c", "a", "b"]
-    # The names are not in alphabetical order, which would hide a sort.
+    # The names are not in alphabetical order, so an answer that sorts them fails.
     for nodes in "xwrhJ", "tapeskfJ":
         tape = [
             (nodes[source], nodes[result], round(rng.uniform(1.1, 3), 1) * (-1) ** source)
@@ -65,19 +65,22 @@ def _tapes(rng):
         yield tape, list(nodes[:3])
 
 
-def _pass(
-    tape, names, *, order=reversed, combine=add, term=lambda s, local: s * local, ends=(0, 1)
+def _backward_pass_variant(
+    tape, names, *, order=reversed, combine=add, term=lambda s, local: s * local, initial=(0, 1)
 ):
-    """A backward pass with each part open to a mistake. `ends` start the other nodes, and J."""
-    slopes = {"J": ends[1]}
+    """Run a backward pass. The defaults are right, and each mistake changes one of them.
+
+    `initial` holds the starting derivative of every other node, and then that of J.
+    """
+    slopes = {"J": initial[1]}
     for source, result, local in order(tape):
-        arriving = term(slopes.get(result, ends[0]), local)
-        slopes[source] = combine(slopes.get(source, ends[0]), arriving)
+        arriving = term(slopes.get(result, initial[0]), local)
+        slopes[source] = combine(slopes.get(source, initial[0]), arriving)
     return [slopes[name] for name in names]
 
 
 @exercise(
-    cases=_tapes,
+    cases=_backward_pass_cases,
     hints=(
         "Do what the table of the backward pass does. What is the slope at J before you begin, and "
         "what is it at every other node?",
@@ -88,26 +91,28 @@ def _pass(
     mistakes={
         "A node that is used twice keeps only one of its slopes. Add each new one to what the "
         "node already has: `+=`, not `=`.": [
-            partial(_pass, combine=lambda old, new: new),
-            partial(_pass, combine=lambda old, new: old or new),
+            partial(_backward_pass_variant, combine=lambda old, new: new),
+            partial(_backward_pass_variant, combine=lambda old, new: old or new),
         ],
         "You go through the tape from first to last, so nodes pass their slopes on before they "
-        "have any. Start at the end.": partial(_pass, order=iter),
+        "have any. Start at the end.": partial(_backward_pass_variant, order=iter),
         "Every slope is 0. The pass must start with a slope of 1 at J.": partial(
-            _pass, ends=(0, 0)
+            _backward_pass_variant, initial=(0, 0)
         ),
         "Only J starts with a slope of 1. Every other node starts at 0.": partial(
-            _pass, ends=(1, 1)
+            _backward_pass_variant, initial=(1, 1)
         ),
         "You add up the local slopes alone. Multiply each by the slope at its result first.": (
-            partial(_pass, term=lambda s, local: local)
+            partial(_backward_pass_variant, term=lambda s, local: local)
         ),
-        "The local slopes play no part in your result.": partial(_pass, term=lambda s, local: s),
+        "The local slopes play no part in your result.": partial(
+            _backward_pass_variant, term=lambda s, local: s
+        ),
         "Along a route, slopes multiply. They add only where two routes meet.": (
-            partial(_pass, term=add)
+            partial(_backward_pass_variant, term=add)
         ),
         "Where two routes meet, their slopes add. They multiply only along a route.": (
-            partial(_pass, combine=lambda old, new: (old or 1) * new)
+            partial(_backward_pass_variant, combine=lambda old, new: (old or 1) * new)
         ),
     },
 )
@@ -121,9 +126,9 @@ def backward_pass(tape, names):
     return [slopes[name] for name in names]
 
 
-def _broadcasts(rng):
+def _undo_broadcasting_cases(rng):
     yield floats([1, 4], [2, 0], [3, -1]), (2,)
-    for grown, shape in [
+    for broadcast_shape, shape in [
         ((3, 2), (3, 1)),
         ((3, 2), (1, 2)),
         ((3, 2), (3, 2)),
@@ -134,28 +139,28 @@ def _broadcasts(rng):
         ((2, 3, 4), (3, 1)),
         ((2, 3, 2), (2,)),
     ]:
-        yield draw(rng, *grown), shape
+        yield random_values(rng, *broadcast_shape), shape
 
 
-def _without_added_axes(slope, shape):
+def _sum_added_axes(slope, shape):
     return slope.sum(axis=tuple(range(slope.ndim - len(shape))))
 
 
-def _stretched(shape):
+def _axes_of_size_one(shape):
     return tuple(axis for axis, size in enumerate(shape) if size == 1)
 
 
-def _without_keepdims(slope, shape):
-    return _without_added_axes(slope, shape).sum(axis=_stretched(shape))
+def _sum_without_keepdims(slope, shape):
+    return _sum_added_axes(slope, shape).sum(axis=_axes_of_size_one(shape))
 
 
-def _one_added_axis(slope, shape):
+def _sum_only_one_added_axis(slope, shape):
     slope = slope.sum(axis=0) if slope.ndim > len(shape) else slope
-    return slope.sum(axis=_stretched(shape), keepdims=True)
+    return slope.sum(axis=_axes_of_size_one(shape), keepdims=True)
 
 
 @exercise(
-    cases=_broadcasts,
+    cases=_undo_broadcasting_cases,
     hints=(
         "Work in two stages. First give `slope` the right number of axes, `len(shape)`. It may "
         "have several too many. Then compare its shape with `shape`, one axis at a time.",
@@ -167,12 +172,12 @@ def _one_added_axis(slope, shape):
             lambda slope, shape: undo_broadcasting(slope, shape) * math.prod(shape) / slope.size
         ),
         "The added axes are undone, but not those that were stretched from size 1.": (
-            _without_added_axes
+            _sum_added_axes
         ),
         "The numbers are right, but a stretched axis has vanished. It must keep its size of 1: "
-        "use `keepdims=True`.": _without_keepdims,
+        "use `keepdims=True`.": _sum_without_keepdims,
         "You remove only one added axis, and there may be several. Repeat until `slope` has "
-        "`len(shape)` axes.": _one_added_axis,
+        "`len(shape)` axes.": _sum_only_one_added_axis,
         "You always sum over the first axis. That is right only for a flat row that was added to "
         "a table. Let `shape` decide.": lambda slope, shape: slope.sum(axis=0),
     },
@@ -189,19 +194,19 @@ def undo_broadcasting(slope, shape):
     return slope
 
 
-def _picks(rng):
+def _fix_the_picking_cases(rng):
     yield floats(1, 10, 100), np.array([2, 0, 2]), 4
     yield floats(0.5, -2), np.array([1, 0]), 2
     for m, count in (3, 7), (6, 6), (1, 3):
-        yield draw(rng, count), rng.integers(m, size=count), m
+        yield random_values(rng, count), rng.integers(m, size=count), m
 
 
-def _last_wins(slope, picked, m):
+def _keep_last_of_repeated_indices(slope, picked, m):
     return [dict(zip(picked, slope)).get(position, 0) for position in range(m)]
 
 
 @exercise(
-    cases=_picks,
+    cases=_fix_the_picking_cases,
     hints=(
         "Draw the arrows from `a` to `a[[2, 0, 2]]`. How many leave `a[2]`?",
         "An entry that was picked twice must collect both slopes. Loop over the picks, and add "
@@ -210,7 +215,7 @@ def _last_wins(slope, picked, m):
     mistakes={
         "An entry that is picked twice keeps only its last slope. Writing `+=` with a list of "
         "positions does not cure this, because NumPy still writes to each position only once. "
-        "Add the slopes one at a time.": _last_wins,
+        "Add the slopes one at a time.": _keep_last_of_repeated_indices,
         "An entry that is picked twice gets the mean of its slopes. Routes add.": (
             lambda slope, picked, m: (
                 fix_the_picking(slope, picked, m) / np.bincount(picked, minlength=m).clip(1)
@@ -236,23 +241,26 @@ def fix_the_picking(slope, picked, m):
     return slope_at_a
 
 
-def _hour(leak, power, temperature, setting):
-    """The heat leaks out faster the warmer it is, and the heater levels off."""
+def _simulate_hour(leak, power, temperature, setting):
+    """Return the next temperature, and its derivatives by the temperature and by the setting.
+
+    Heat is lost faster at higher temperatures, and the heater's output has an upper limit.
+    """
     above, heat = float(temperature) - 5, math.tanh(float(setting) / 3)
     later = 5 + above - leak * above * (1 + abs(above) / 20) + power * heat
     return later, 1 - leak * (1 + abs(above) / 10), power * (1 - heat**2) / 3
 
 
-def _gradients(hour, settings, wanted):
-    """Return the gradient, and the wrong ones that can be named, from every route at once."""
-    temperature, effects, table, own = 10.0, np.zeros(len(settings)), [], []
+def _right_and_wrong_gradients(hour, settings, wanted):
+    """Return the gradient, and the wrong gradients by their explanations, from the Jacobian."""
+    temperature, derivatives, jacobian_rows, differences = 10.0, np.zeros(len(settings)), [], []
     for k, setting in enumerate(settings):
-        temperature, carried, direct = hour(temperature, setting)
-        effects = effects * carried
-        effects[k] = direct
-        table.append(effects)
-        own.append(temperature - wanted[k])
-    jacobian, residuals = np.array(table), np.array(own)
+        temperature, by_temperature, by_setting = hour(temperature, setting)
+        derivatives = derivatives * by_temperature
+        derivatives[k] = by_setting
+        jacobian_rows.append(derivatives)
+        differences.append(temperature - wanted[k])
+    jacobian, residuals = np.array(jacobian_rows), np.array(differences)
     right, direct = residuals @ jacobian, jacobian.diagonal()
     return right, {
         "You count each setting's effect on its own hour alone. That hour's temperature is also "
@@ -268,15 +276,20 @@ def _gradients(hour, settings, wanted):
     }
 
 
-def _greenhouses(rng):
+def _greenhouse_gradient_cases(rng):
     for hours in 3, 1, 24, 200:
-        hour = partial(_hour, rng.uniform(0.05, 0.15), rng.uniform(3, 5))
-        settings, wanted = draw(rng, hours) / 2 + 2, draw(rng, hours) + 20
+        hour = partial(_simulate_hour, rng.uniform(0.05, 0.15), rng.uniform(3, 5))
+        settings, wanted = random_values(rng, hours) / 2 + 2, random_values(rng, hours) + 20
         simulator = Budget("a simulator", hour, calls=3 * hours)
-        yield simulator, settings, wanted, Unseen(_gradients(hour, settings, wanted))
+        yield (
+            simulator,
+            settings,
+            wanted,
+            Unseen(_right_and_wrong_gradients(hour, settings, wanted)),
+        )
 
 
-def _is_the_gradient(result, hour, settings, wanted, gradients):
+def _judge_greenhouse_gradient(result, hour, settings, wanted, gradients):
     if shape_of(result) != settings.shape:
         return f"Return a flat list or array with one slope for each setting: {len(settings)} here."
     right, wrong = gradients
@@ -295,8 +308,8 @@ def _is_the_gradient(result, hour, settings, wanted, gradients):
 
 
 @exercise(
-    cases=_greenhouses,
-    judge=_is_the_gradient,
+    cases=_greenhouse_gradient_cases,
+    judge=_judge_greenhouse_gradient,
     hints=(
         "Central differences would run the whole simulation twice for each setting. One forward "
         "pass is enough, if you keep what it returns. Which two arrows leave each temperature?",

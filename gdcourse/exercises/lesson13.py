@@ -1,6 +1,6 @@
 """Exercises for 13_neural_networks."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -13,7 +13,7 @@ import numpy as np
 from ..checking import Unseen, exercise
 from ..checking.values import shape
 from ..core.networks import Network
-from .shared import draw, floats
+from .shared import floats, random_values
 
 
 @exercise(
@@ -40,25 +40,29 @@ def network_by_hand():
     return [3 * 1 + 0 * 2 + 2 * -1 + 1, 3 * 0 + 0 * 1 + 2 * 2 - 5]
 
 
-def _networks(rng):
+def _deep_scores_cases(rng):
     first, second = (floats([1, -1]), floats(0, 1)), (floats([-2], [1]), floats(3))
     yield floats([2], [-1]), [first, second]
     for rows, sizes in (3, [2, 3]), (4, [3, 4, 2]), (1, [2, 5, 4, 3]), (5, [3, 3, 3, 3, 3]):
-        yield draw(rng, rows, sizes[0]), [(draw(rng, *s), draw(rng, s[1])) for s in pairwise(sizes)]
+        yield (
+            random_values(rng, rows, sizes[0]),
+            [(random_values(rng, *s), random_values(rng, s[1])) for s in pairwise(sizes)],
+        )
 
 
 def _relu(z):
     return np.maximum(z, 0)
 
 
-def _scores(x, layers, hidden):
+def _forward_pass(x, layers, hidden):
+    """Return the scores, where `hidden(x @ W, b)` computes each hidden layer's output."""
     for W, b in layers[:-1]:
         x = hidden(x @ W, b)
     return x @ layers[-1][0] + layers[-1][1]
 
 
 @exercise(
-    cases=_networks,
+    cases=_deep_scores_cases,
     hints=(
         "Keep one variable for the current features. It starts as `x`, and each hidden layer "
         "replaces it. With a single pair in the list, there is no hidden layer.",
@@ -70,10 +74,10 @@ def _scores(x, layers, hidden):
             lambda x, layers: _relu(deep_scores(x, layers))
         ),
         "There is no ReLU between your layers, so together they are one linear layer.": (
-            partial(_scores, hidden=lambda z, b: z + b)
+            partial(_forward_pass, hidden=lambda z, b: z + b)
         ),
         "The bias goes inside the ReLU, where it moves the unit's crease.": (
-            partial(_scores, hidden=lambda z, b: _relu(z) + b)
+            partial(_forward_pass, hidden=lambda z, b: _relu(z) + b)
         ),
         "The biases are missing.": lambda x, layers: deep_scores(x, [(W, 0) for W, _ in layers]),
         "The given features go through a ReLU. Only the hidden layers' sums should.": (
@@ -92,27 +96,36 @@ def deep_scores(x, layers):
     return a @ W + b
 
 
-def _layers(rng):
+def _layer_slopes_cases(rng):
     yield floats([1, 2]), floats([1, -1, 2], [1, -1, 0]), floats(0, 1, -1), floats([1, 10, -3])
-    yield floats([2, 1]), floats([1, 3], [-1, 1]), floats(-1, 2), floats([5, -2])  # A sum of 0.
+    # One input to ReLU is exactly 0.
+    yield floats([2, 1]), floats([1, 3], [-1, 1]), floats(-1, 2), floats([5, -2])
     for m, inputs, outputs in (4, 2, 3), (3, 3, 3), (5, 4, 1), (2, 1, 4):
-        # The odd 0.005 keeps each sum off the crease, where rounding would decide.
-        b = draw(rng, outputs) + 0.005
-        yield draw(rng, m, inputs), draw(rng, inputs, outputs), b, draw(rng, m, outputs)
+        # Adding 0.005 keeps ReLU's inputs away from 0, where rounding would decide the derivative.
+        b = random_values(rng, outputs) + 0.005
+        yield (
+            random_values(rng, m, inputs),
+            random_values(rng, inputs, outputs),
+            b,
+            random_values(rng, m, outputs),
+        )
 
 
-def _slopes(x, W, b, slope, through=lambda z, s: s * (z > 0), at_b=lambda s, slope: s.sum(0)):
-    s = through(x @ W + b, slope)
-    return x.T @ s, at_b(s, slope), s @ W.T
+def _layer_gradients(
+    x, W, b, slope, relu_backward=lambda z, s: s * (z > 0), bias_gradient=lambda s, slope: s.sum(0)
+):
+    """Return the gradients for W, b and x. Each mistake changes one of the defaults."""
+    s = relu_backward(x @ W + b, slope)
+    return x.T @ s, bias_gradient(s, slope), s @ W.T
 
 
-def _means_at_parameters(x, W, b, slope):
-    at_W, at_b, at_x = _slopes(x, W, b, slope)
-    return at_W / len(x), at_b / len(x), at_x
+def _gradients_with_parameters_averaged(x, W, b, slope):
+    W_gradient, b_gradient, x_gradient = _layer_gradients(x, W, b, slope)
+    return W_gradient / len(x), b_gradient / len(x), x_gradient
 
 
 @exercise(
-    cases=_layers,
+    cases=_layer_slopes_cases,
     hints=(
         "There are three operations: `@`, `+` and the ReLU. Go back through them in reverse "
         "order. Each result must have the shape of the array that it belongs to.",
@@ -121,35 +134,35 @@ def _means_at_parameters(x, W, b, slope):
     ),
     mistakes={
         "You have skipped the ReLU. A unit that is off passes no slope back.": (
-            partial(_slopes, through=lambda z, s: s)
+            partial(_layer_gradients, relu_backward=lambda z, s: s)
         ),
         "Whether a unit is on depends on its sum, `x @ W + b`, and not on the sign of the slope.": (
-            partial(_slopes, through=lambda z, s: _relu(s))
+            partial(_layer_gradients, relu_backward=lambda z, s: _relu(s))
         ),
         "You multiply by the ReLU's value. Its local slope is 1 where it is on.": (
-            partial(_slopes, through=lambda z, s: s * _relu(z))
+            partial(_layer_gradients, relu_backward=lambda z, s: s * _relu(z))
         ),
         "A unit whose sum is exactly 0 counts as off: use `>`, and not `>=`.": (
-            partial(_slopes, through=lambda z, s: s * (z >= 0))
+            partial(_layer_gradients, relu_backward=lambda z, s: s * (z >= 0))
         ),
         "The three slopes are right, but not their order: `W`, then `b`, then `x`.": (
-            lambda *layer: itemgetter(2, 0, 1)(_slopes(*layer))
+            lambda *layer: itemgetter(2, 0, 1)(_layer_gradients(*layer))
         ),
         "The bias helps to decide whether a unit is on, and you have left it out there.": (
-            lambda x, W, b, slope: _slopes(x, W, 0, slope)
+            lambda x, W, b, slope: _layer_gradients(x, W, 0, slope)
         ),
         "Do not divide by the number of rows. If the loss is a mean, `slope` already says so.": [
-            partial(_slopes, at_b=lambda s, slope: s.mean(0)),
-            lambda x, W, b, slope: _slopes(x, W, b, slope / len(x)),
-            _means_at_parameters,
+            partial(_layer_gradients, bias_gradient=lambda s, slope: s.mean(0)),
+            lambda x, W, b, slope: _layer_gradients(x, W, b, slope / len(x)),
+            _gradients_with_parameters_averaged,
         ],
         "The slope at `b` must have the shape of `b`. It was broadcast, so sum over the rows.": [
-            partial(_slopes, at_b=lambda s, slope: s),
-            partial(_slopes, at_b=lambda s, slope: s.sum()),
-            partial(_slopes, at_b=lambda s, slope: s.sum(0, keepdims=True)),
+            partial(_layer_gradients, bias_gradient=lambda s, slope: s),
+            partial(_layer_gradients, bias_gradient=lambda s, slope: s.sum()),
+            partial(_layer_gradients, bias_gradient=lambda s, slope: s.sum(0, keepdims=True)),
         ],
         "The slope at `b` must come back through the ReLU too.": (
-            partial(_slopes, at_b=lambda s, slope: slope.sum(0))
+            partial(_layer_gradients, bias_gradient=lambda s, slope: slope.sum(0))
         ),
     },
 )
@@ -161,12 +174,12 @@ def layer_slopes(x, W, b, slope):
     return x.T @ S, S.sum(axis=0), S @ W.T
 
 
-def _layer_sizes(rng):
+def _fix_the_start_cases(rng):
     for inputs, outputs in (50, 20), (8, 200), (int(rng.integers(100, 150)), 10):
         yield inputs, outputs, np.random.default_rng(rng.integers(1000))
 
 
-def _is_a_he_start(result, inputs, outputs, rng):
+def _judge_fix_the_start(result, inputs, outputs, rng):
     if not isinstance(result, list) or [*map(shape, result)] != [(inputs, outputs), (outputs,)]:
         return "Return `W`, of shape `(inputs, outputs)`, and then `b`, of shape `(outputs,)`."
     W, b = map(np.array, result)
@@ -176,20 +189,20 @@ def _is_a_he_start(result, inputs, outputs, rng):
         return "Every unit has the same weights, so they start as copies. Draw each one afresh."
     if (W[0] == W).all():
         return "Each unit gives all its inputs the same weight. Draw each one afresh."
-    wanted = np.sqrt(2 / inputs)
+    he_std = np.sqrt(2 / inputs)
     if not abs(W.mean()) < W.std() / 4:
         return "The weights should be centred on zero, with about as many negative as positive."
-    if not 0.85 < W.std() / wanted < 1.15:
+    if not 0.85 < W.std() / he_std < 1.15:
         return (
             f"The units differ now, but the weights' standard deviation is {W.std():.2g}. With "
-            f"{inputs} inputs, He initialisation has about {wanted:.2g}."
+            f"{inputs} inputs, He initialisation has about {he_std:.2g}."
         )
     return None
 
 
 @exercise(
-    cases=_layer_sizes,
-    judge=_is_a_he_start,
+    cases=_fix_the_start_cases,
+    judge=_judge_fix_the_start,
     hints=(
         "Print `W` for a small layer. How many random numbers were drawn? Then compare `W.std()` "
         "with the formula.",
@@ -214,8 +227,8 @@ _PATTERNS = (
 )
 
 
-def _patterns(rng):
-    # Each faces a different way, so that no one start suits them all.
+def _four_units_cases(rng):
+    # Each pattern is rotated differently, so that no single starting theta works for all of them.
     for turns, pattern in enumerate(_PATTERNS):
         x = rng.uniform(-1, 1, (2300, 2)).round(3)
         angle = turns * np.pi / 2 + (-1) ** (turns // 2) * rng.uniform(0.25, 0.45)
@@ -224,29 +237,31 @@ def _patterns(rng):
         yield x[:300], y[:300], Unseen((x[300:], y[300:]))
 
 
-def _classifies_new_points(theta, x, y, new):
+def _judge_four_units(theta, x, y, test_set):
     network = Network([2, 4, 2])
     if shape(theta) != (network.n,):
         return f"Return the flat theta of `gd.Network([2, 4, 2])`, which has {network.n} numbers."
     if not np.isfinite(theta).all():
         return "Your theta holds `nan` or `inf`. Did the run diverge?"
-    seen, unseen = (np.mean(network.predict(x, theta) == y) for x, y in [(x, y), new])
-    if unseen >= 0.9:
+    training_accuracy, test_accuracy = (
+        np.mean(network.predict(x, theta) == y) for x, y in [(x, y), test_set]
+    )
+    if test_accuracy >= 0.9:
         return None
     advice = (
         "It is close. Train for longer, or look for a run with a lower loss."
-        if seen >= 0.9
+        if training_accuracy >= 0.9
         else "So it has not fitted even those. Is the run unfinished, or is it stuck?"
     )
     return (
-        f"Your network gets {unseen:.1%} of new points right, and the goal is 90%. On its training "
-        f"points it gets {seen:.1%}. {advice}"
+        f"Your network gets {test_accuracy:.1%} of new points right, and the goal is 90%. "
+        f"On its training points it gets {training_accuracy:.1%}. {advice}"
     )
 
 
 @exercise(
-    cases=_patterns,
-    judge=_classifies_new_points,
+    cases=_four_units_cases,
+    judge=_judge_four_units,
     hints=(
         "Train on the sample from ten different seeds, and print each final loss. A wide network "
         "would not care about the seed. Does this one?",

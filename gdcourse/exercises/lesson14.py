@@ -1,6 +1,6 @@
 """Exercises for 14_training_in_practice."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -13,7 +13,7 @@ from ..checking.arguments import Budget, Formula, Unseen
 from ..checking.declaration import exercise
 from ..checking.values import shape
 from ..core.networks import Network
-from .shared import draw, floats
+from .shared import floats, random_values
 
 
 @exercise(
@@ -44,14 +44,19 @@ def _mean_gradient(targets, room, theta, rows):
     return theta - targets[np.atleast_1d(rows)].mean(axis=0)
 
 
-def _large_batches(rng):
+def _accumulate_cases(rng):
     for count, room, n in [(3, 2, 2), (6, 3, 1), (7, 3, 2), (2, 5, 3), (9, 4, 4)]:
-        gradient = partial(_mean_gradient, draw(rng, 12, n), room)
-        yield Formula("the gradient", gradient), draw(rng, n), rng.permutation(12)[:count], room
+        gradient = partial(_mean_gradient, random_values(rng, 12, n), room)
+        yield (
+            Formula("the gradient", gradient),
+            random_values(rng, n),
+            rng.permutation(12)[:count],
+            room,
+        )
 
 
-def _pieces(combine):
-    """Make an answer that cuts the rows up rightly, and then combines gradients and row counts."""
+def _accumulate_combining_by(combine):
+    """Return an answer that splits the rows correctly, then calls `combine(gradients, counts)`."""
 
     def answer(gradient, theta, rows, room):
         pieces = np.split(rows, range(room, len(rows), room))
@@ -62,7 +67,7 @@ def _pieces(combine):
 
 
 @exercise(
-    cases=_large_batches,
+    cases=_accumulate_cases,
     hints=(
         "Cut `rows` into pieces, as you did for mini-batches. The last piece may be shorter. "
         "Should it count as much as the others?",
@@ -70,20 +75,20 @@ def _pieces(combine):
     ),
     mistakes={
         "You give every piece the same weight, so the rows of a short last piece count too much.": (
-            _pieces(lambda means, counts: means.mean(axis=0))
+            _accumulate_combining_by(lambda means, counts: means.mean(axis=0))
         ),
         "You add up the pieces' means. Weight each by its share of the rows.": (
-            _pieces(lambda means, counts: means.sum(axis=0))
+            _accumulate_combining_by(lambda means, counts: means.sum(axis=0))
         ),
         "That is the sum over the rows. Divide it by their number.": (
-            _pieces(lambda means, counts: counts @ means)
+            _accumulate_combining_by(lambda means, counts: counts @ means)
         ),
         "Each piece's gradient is a mean already. Multiply it by the piece's length first.": (
-            _pieces(lambda means, counts: means.sum(axis=0) / counts.sum())
+            _accumulate_combining_by(lambda means, counts: means.sum(axis=0) / counts.sum())
         ),
         "Only one piece is counted. Add each to a running total, and return after the loop.": [
-            _pieces(lambda means, counts: means[0]),
-            _pieces(lambda means, counts: means[-1]),
+            _accumulate_combining_by(lambda means, counts: means[0]),
+            _accumulate_combining_by(lambda means, counts: means[-1]),
         ],
         "You pass positions, such as 0 and 1, to `gradient`. Pass the entries of `rows`.": (
             lambda gradient, theta, rows, room: accumulate(
@@ -91,7 +96,7 @@ def _pieces(combine):
             )
         ),
         "The last piece may have fewer than `room` rows. Weight it by its own length.": (
-            lambda gradient, theta, rows, room: _pieces(
+            lambda gradient, theta, rows, room: _accumulate_combining_by(
                 lambda means, counts: means.sum(axis=0) * room / len(rows)
             )(gradient, theta, rows, room)
         ),
@@ -108,13 +113,15 @@ def accumulate(gradient, theta, rows, room):
     return total / len(rows)
 
 
-def _ramps(early, late):
-    """Make a schedule whose rise is `early` steps behind, and whose fall is `late` steps ahead."""
+def _shifted_trapezoid(warmup_shift, cooldown_shift):
+    """Return a wrong schedule whose warm-up is late, or whose cool-down is early, by some steps."""
 
     def rates(peak, warmup, cooldown, steps):
         t = np.arange(steps)
-        rise = np.where(t < warmup, (t + 1 - early) / warmup, 1)
-        return peak * rise * np.where(t < steps - cooldown, 1, (steps - t - late) / cooldown)
+        rise = np.where(t < warmup, (t + 1 - warmup_shift) / warmup, 1)
+        return (
+            peak * rise * np.where(t < steps - cooldown, 1, (steps - t - cooldown_shift) / cooldown)
+        )
 
     return rates
 
@@ -135,13 +142,13 @@ def _ramps(early, late):
     ),
     mistakes={
         "Your first learning rate is 0, which wastes a step. Begin at `peak / warmup`.": (
-            _ramps(1, 0)
+            _shifted_trapezoid(1, 0)
         ),
         "Your last learning rate is 0, which wastes a step. End at `peak / cooldown`.": (
-            _ramps(0, 1)
+            _shifted_trapezoid(0, 1)
         ),
         "Both of your ramps touch 0, which wastes two steps. Compare with the example.": (
-            _ramps(1, 1)
+            _shifted_trapezoid(1, 1)
         ),
         "`np.linspace` includes both of its ends, so your ramps touch 0. Ask it for one more "
         "number, and leave out the 0.": lambda peak, warmup, cooldown, steps: [
@@ -164,16 +171,18 @@ def trapezoid(peak, warmup, cooldown, steps):
     return [peak * min((t + 1) / warmup, 1, (steps - t) / cooldown) for t in range(steps)]
 
 
-def _clipping(length, most=1.0):
-    """Make an answer that measures each array by `length(array, arrays)`."""
-    return lambda arrays, limit: [g * min(most, limit / (length(g, arrays) + 1e-6)) for g in arrays]
+def _clip_by(norm, max_factor=1.0):
+    """Return an answer that scales each array by the limit divided by `norm(array, arrays)`."""
+    return lambda arrays, limit: [
+        g * min(max_factor, limit / (norm(g, arrays) + 1e-6)) for g in arrays
+    ]
 
 
-def _own_norm(g, arrays):
+def _norm_of_one_array(g, arrays):
     return np.linalg.norm(g)
 
 
-def _whole_norm(g, arrays):
+def _norm_of_all_arrays(g, arrays):
     return np.linalg.norm([np.linalg.norm(each) for each in arrays])
 
 
@@ -181,9 +190,17 @@ def _whole_norm(g, arrays):
     cases=lambda rng: [
         ([floats(3), floats(4)], 1),
         ([floats(1, -2), floats(2)], 5),
-        ([draw(rng, 2, 3), draw(rng, 3) + 4], 1.5),
-        ([draw(rng, 3, 2), draw(rng, 2) + 4, draw(rng, 2, 4), draw(rng, 4)], 2),
-        ([draw(rng, 3, 2), draw(rng, 2) + 4], 40),
+        ([random_values(rng, 2, 3), random_values(rng, 3) + 4], 1.5),
+        (
+            [
+                random_values(rng, 3, 2),
+                random_values(rng, 2) + 4,
+                random_values(rng, 2, 4),
+                random_values(rng, 4),
+            ],
+            2,
+        ),
+        ([random_values(rng, 3, 2), random_values(rng, 2) + 4], 40),
     ],
     tolerance=1e-4,
     hints=(
@@ -194,17 +211,17 @@ def _whole_norm(g, arrays):
     ),
     mistakes={
         "Every array is brought to the length `limit`. That stretches short gradients, and changes "
-        "the direction of the whole.": _clipping(_own_norm, most=np.inf),
+        "the direction of the whole.": _clip_by(_norm_of_one_array, max_factor=np.inf),
         "Short gradients are now left alone, but each array still has its own factor, which "
-        "changes the direction of the whole.": _clipping(_own_norm),
+        "changes the direction of the whole.": _clip_by(_norm_of_one_array),
         "The arrays now share one factor, but a short gradient is still stretched to the limit.": (
-            _clipping(_whole_norm, most=np.inf)
+            _clip_by(_norm_of_all_arrays, max_factor=np.inf)
         ),
         "You add up the arrays' norms. Add up their squares, and then take the root.": (
-            _clipping(lambda g, arrays: sum(map(np.linalg.norm, arrays)))
+            _clip_by(lambda g, arrays: sum(map(np.linalg.norm, arrays)))
         ),
         "That is the square of the norm. Take its root.": (
-            _clipping(lambda g, arrays: _whole_norm(g, arrays) ** 2)
+            _clip_by(lambda g, arrays: _norm_of_all_arrays(g, arrays) ** 2)
         ),
         "You cut each slope on its own, which changes the direction. Scale them all alike.": (
             lambda arrays, limit: [np.clip(g, -limit, limit) for g in arrays]
@@ -219,15 +236,15 @@ def fix_the_clipping(arrays, limit):
     return [g * min(1, limit / (norm + 1e-6)) for g in arrays]
 
 
-_GOAL, _HELD_OUT = 0.97, 500
+_ACCURACY_GOAL, _TEST_ROWS = 0.97, 500
 
 
-def _hidden_digits(rng):
-    # The split is fixed, since from one split to another the accuracy moves by as much as a hidden
-    # layer gains. This one was chosen because the goal lies between a linear classifier's results
-    # and a network's. Each draw reorders the training rows, the pixels and the classes.
+def _read_the_digits_cases(rng):
+    # The split is fixed, because accuracy varies between splits by as much as a hidden layer adds.
+    # On this split, a linear classifier misses the goal and a network reaches it. Each seed
+    # reorders the training rows, the pixels and the classes.
     digits = datasets.digits()
-    test, train = np.split(np.random.default_rng(230).permutation(len(digits.y)), [_HELD_OUT])
+    test, train = np.split(np.random.default_rng(230).permutation(len(digits.y)), [_TEST_ROWS])
     x, y = digits.x[:, rng.permutation(64)] / 16, rng.permutation(10)[digits.y.astype(int)]
     train = rng.permutation(train)
 
@@ -244,7 +261,7 @@ def _hidden_digits(rng):
     yield Budget("the gradient", gradient, 400, cost), len(train), Unseen((x[test], y[test]))
 
 
-def _judge_reading(result, gradient, m, test):
+def _judge_read_the_digits(result, gradient, m, test):
     if not isinstance(result, list) or len(result) != 2:
         return "Return two things: the list `sizes`, and then the flat `theta`."
     (sizes, theta), (x, y) = result, test
@@ -259,21 +276,21 @@ def _judge_reading(result, gradient, m, test):
     if not np.isfinite(theta).all():
         return "Your `theta` is not finite, so the run diverged. Lower the learning rate."
     with np.errstate(all="ignore"):
-        share = np.mean(network.predict(x, np.array(theta, dtype=float)) == y)
-    if share > _GOAL:
+        accuracy = np.mean(network.predict(x, np.array(theta, dtype=float)) == y)
+    if accuracy > _ACCURACY_GOAL:
         return None
-    if share < 0.5:
+    if accuracy < 0.5:
         advice = "Little was learned. Check the starting weights and the step's sign and size."
     elif len(sizes) == 2:
         advice = "A linear classifier falls short here. Add a hidden layer."
     else:
         advice = "Tune the peak learning rate, let it decay, and try a wider hidden layer."
-    return f"You read {share:.1%} of the unseen pictures rightly, and need over 97%. {advice}"
+    return f"You read {accuracy:.1%} of the unseen pictures rightly, and need over 97%. {advice}"
 
 
 @exercise(
-    cases=_hidden_digits,
-    judge=_judge_reading,
+    cases=_read_the_digits_cases,
+    judge=_judge_read_the_digits,
     hints=(
         "400 steps are few, so each must count. Use `practice` to find how large a learning rate "
         "your network can bear. What should happen to that rate at the start, and at the end?",

@@ -1,6 +1,6 @@
 """Exercises for 15_beyond_the_gradient."""
 
-# Learners read these solutions as they stand, so they carry no type annotations.
+# `gd.solution` shows these solutions to learners, so they have no type annotations.
 # ruff: noqa: ANN001, ANN002, ANN201, ANN202
 # mypy: allow-untyped-defs
 
@@ -9,7 +9,7 @@ import numpy as np
 from ..checking.arguments import Budget, Formula
 from ..checking.declaration import exercise
 from ..checking.values import shape
-from .shared import draw, floats, tables
+from .shared import design_matrix_cases, floats, random_values
 
 
 @exercise(
@@ -32,22 +32,22 @@ def promised_steps():
     return 4 * 3**2 / (2 * 0.01)
 
 
-def _searches(rng):
+def _fix_the_search_cases(rng):
     square = Formula("t[0]**2", lambda t: t[0] ** 2)
     for rate, share in [(3.9, 0.1), (0.3, 0.1), (1.05, 0.1), (0.7, 0.5), (6.6, 0.4)]:
         yield square, floats(1), floats(2), rate, share
     bowl = Formula("t[0]**2 + 5 * t[1]**2", lambda t: t[0] ** 2 + 5 * t[1] ** 2)
     for share in (0.1, 0.3, 0.5, 0.8):
-        theta = draw(rng, 2) + 4
+        theta = random_values(rng, 2) + 4
         yield bowl, theta, theta * [2, 10], round(rng.uniform(1, 9), 2), share
 
 
-def _search(wanted, halvings=60):
-    """Make a search that asks for the fall `wanted(share * rate, g)`."""
+def _line_search_requiring(decrease, halvings=60):
+    """Return a line search that requires the loss to fall by `decrease(share * rate, g)`."""
 
     def search(J, theta, g, rate, share):
         for _ in range(halvings):
-            if J(theta - rate * g) > J(theta) - wanted(share * rate, g):
+            if J(theta - rate * g) > J(theta) - decrease(share * rate, g):
                 rate = rate / 2
         return rate
 
@@ -55,7 +55,7 @@ def _search(wanted, halvings=60):
 
 
 @exercise(
-    cases=_searches,
+    cases=_fix_the_search_cases,
     hints=(
         "Try it by pencil on the lesson's table. How often can it halve? Should the new loss be "
         "allowed to lie above the old one?",
@@ -64,16 +64,16 @@ def _search(wanted, halvings=60):
     ),
     mistakes={
         "This halves at most once, and it accepts a step that raises the loss a little.": (
-            _search(lambda step, g: -step * (g @ g), halvings=1)
+            _line_search_requiring(lambda step, g: -step * (g @ g), halvings=1)
         ),
         "It now halves as often as needed, but still accepts a step that raises the loss.": (
-            _search(lambda step, g: -step * (g @ g))
+            _line_search_requiring(lambda step, g: -step * (g @ g))
         ),
         "The test is right now, but one halving may not be enough.": (
-            _search(lambda step, g: step * (g @ g), halvings=1)
+            _line_search_requiring(lambda step, g: step * (g @ g), halvings=1)
         ),
         "You accept any fall, however small. Ask for `share` of the predicted fall.": (
-            _search(lambda step, g: 0)
+            _line_search_requiring(lambda step, g: 0)
         ),
         "You halve before you test. The first `rate` may be good enough already.": (
             lambda J, theta, g, rate, share: fix_the_search(J, theta, g, rate / 2, share)
@@ -92,9 +92,9 @@ def fix_the_search(J, theta, g, rate, share):
     return rate
 
 
-def _last_two_points(rng):
+def _secant_step_cases(rng):
     yield 3.0, 4.0, 5.0, 8.0
-    for theta, slope in draw(rng, 4, 2).tolist():
+    for theta, slope in random_values(rng, 4, 2).tolist():
         moved, curvature = rng.choice([-2, -0.5, 1.5]), rng.choice([0.4, 2, 3])
         yield (
             theta,
@@ -105,7 +105,7 @@ def _last_two_points(rng):
 
 
 @exercise(
-    cases=_last_two_points,
+    cases=_secant_step_cases,
     hints=(
         "The curvature is the slope of the slope. How did lesson 01 estimate a slope from two "
         "points?",
@@ -142,11 +142,11 @@ def secant_step(theta, slope, previous, previous_slope):
     return theta - slope / curvature
 
 
-def _damped(curvatures):
-    """Make a step that uses `curvatures(H, damping)` for the damped Hessian."""
+def _step_with_hessian(damped_hessian):
+    """Return a step function that uses the matrix `damped_hessian(H, damping)`."""
 
     def step(theta, D, r, damping):
-        matrix = curvatures(D.T @ D / len(D), damping)
+        matrix = damped_hessian(D.T @ D / len(D), damping)
         return theta - np.linalg.lstsq(matrix, D.T @ r / len(D))[0]
 
     return step
@@ -154,7 +154,7 @@ def _damped(curvatures):
 
 @exercise(
     cases=lambda rng: [
-        (theta, D, r, round(rng.uniform(0.2, 0.9), 1)) for D, r, theta in tables(rng)
+        (theta, D, r, round(rng.uniform(0.2, 0.9), 1)) for D, r, theta in design_matrix_cases(rng)
     ],
     hints=(
         "Which matrix adds the same amount to the curvature in every direction? `np.eye(n)` has "
@@ -164,9 +164,11 @@ def _damped(curvatures):
     ),
     mistakes={
         "You add `damping` to every entry of the matrix. It belongs only on the diagonal.": (
-            _damped(lambda H, damping: H + damping)
+            _step_with_hessian(lambda H, damping: H + damping)
         ),
-        "That is the plain Gauss-Newton step, with no damping.": _damped(lambda H, damping: H),
+        "That is the plain Gauss-Newton step, with no damping.": _step_with_hessian(
+            lambda H, damping: H
+        ),
         "Divide both `D.T @ D` and the gradient by the number of rows, before you add the "
         "damping.": [
             lambda theta, D, r, damping: damped_step(theta, D, r, damping / len(D)),
@@ -197,25 +199,27 @@ def damped_step(theta, D, residuals, damping):
     return theta - np.linalg.solve(D.T @ D / m + damping * np.eye(n), D.T @ residuals / m)
 
 
-def _narrow_valley(rng, n):
-    """Return a classifier's loss on correlated features of unequal scales, and a poor start."""
+def _to_the_bottom_case(rng, n):
+    """Return an ill-conditioned logistic loss, its gradient and Hessian, and a distant start."""
     m, decay = 200, 0.001
     z = rng.normal(size=(m, n))
     signs = np.where(z @ rng.normal(size=n) + rng.logistic(size=m) > 0, 1, -1)
     mixing = np.geomspace(0.3, 30, n)[:, None] * np.linalg.qr(rng.normal(size=(n, n)))[0]
     X = signs[:, None] * z @ mixing
 
-    def doubt(theta):  # The probability that each row gives to its wrong class.
+    def wrong_class_probability(theta):
         return np.exp(-np.logaddexp(0, X @ theta))
 
     def value(theta):
         return np.logaddexp(0, -X @ theta).mean() + decay / 2 * theta @ theta
 
     def gradient(theta):
-        return decay * theta - doubt(theta) @ X / m
+        return decay * theta - wrong_class_probability(theta) @ X / m
 
     def hessian(theta):
-        return (X.T * doubt(theta) * (1 - doubt(theta))) @ X / m + decay * np.eye(n)
+        return (
+            X.T * wrong_class_probability(theta) * (1 - wrong_class_probability(theta))
+        ) @ X / m + decay * np.eye(n)
 
     return (
         Budget("the loss", value, calls=2000),
@@ -225,16 +229,16 @@ def _narrow_valley(rng, n):
     )
 
 
-def _judge_bottom(theta, J, gradient, hessian, start):
+def _judge_to_the_bottom(theta, J, gradient, hessian, start):
     if shape(theta) != start.shape:
         return f"Return `theta` as a flat array, here of {len(start)} numbers."
     with np.errstate(all="ignore"):
-        length, rose = np.linalg.norm(gradient(theta)), not J(theta) <= J(start)
+        length, loss_increased = np.linalg.norm(gradient(theta)), not J(theta) <= J(start)
     if length < 1e-6:
         return None
     advice = (
         "The loss is higher than at the start, so some steps were too long. Test each one first."
-        if rose
+        if loss_increased
         else "The valley is narrow, so use its curvature, and take full steps near the bottom. "
         "If you do both already, take more steps."
     )
@@ -242,8 +246,8 @@ def _judge_bottom(theta, J, gradient, hessian, start):
 
 
 @exercise(
-    cases=lambda rng: [_narrow_valley(rng, n) for n in (2, 3, 5, 8)],
-    judge=_judge_bottom,
+    cases=lambda rng: [_to_the_bottom_case(rng, n) for n in (2, 3, 5, 8)],
+    judge=_judge_to_the_bottom,
     hints=(
         "Descent is safe but slow in a narrow valley. Newton's method is quick, but not safe from "
         "a poor start. Can you take the direction from one idea, and the length from another?",

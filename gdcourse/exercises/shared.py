@@ -1,4 +1,4 @@
-"""Cases and mistakes that several lessons' exercises have in common."""
+"""Test cases, mistakes and messages that the exercises of several lessons share."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..checking.calls import Function
 from ..checking.values import flatten, shape
 from ..core.inputs import Array
 
+# The explanation of each mistake, and the wrong functions that make it.
 Mistakes = Mapping[str, Sequence[Function]]
 
 
@@ -20,48 +21,52 @@ def floats(*values: Any) -> Array:
     return np.array(values, dtype=float)
 
 
-def draw(rng: np.random.Generator, *shape: int) -> Array:
+def random_values(rng: np.random.Generator, *shape: int) -> Array:
     """Return random numbers with one decimal place, which a learner can read and retype."""
     return rng.uniform(-3, 3, shape).round(1)
 
 
 def with_ones(x: Array) -> Array:
+    """Return the design matrix: `x` with a column of ones in front."""
     return np.column_stack([np.ones(len(x)), x])
 
 
-def tables(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
-    """Yield (X, y, theta): tall, square and wide, all with uneven residuals."""
+def design_matrix_cases(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
+    """Yield cases (X, y, theta) with more rows than columns, as many, and fewer."""
     yield with_ones(floats(1, 2, 4)), floats(4, 1, 6), floats(1, 2)
     for m, n in [(5, 3), (4, 4), (2, 3), (1, 2), (4, 1), (9, 5)]:
-        yield with_ones(draw(rng, m, n - 1)), draw(rng, m), draw(rng, n)
+        yield with_ones(random_values(rng, m, n - 1)), random_values(rng, m), random_values(rng, n)
 
 
-def lines(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
-    """Yield (x, y, theta) for a line. No residual is zero, and both signs occur."""
+def line_cases(rng: np.random.Generator) -> Iterator[tuple[Array, Array, Array]]:
+    """Yield cases (x, y, theta) for fitting a line. Residuals have both signs, and none is zero."""
     yield floats(1, 2, 4), floats(4, 1, 6), floats(1, 2)
     for m in (2, 5, 1, 8, 11):
-        yield draw(rng, m), draw(rng, m) + 0.005, draw(rng, 2)
+        yield random_values(rng, m), random_values(rng, m) + 0.005, random_values(rng, 2)
 
 
-BOWL = Formula("the gradient [2*t[0], 4*t[1]]", lambda t: t * [2, 4])
-PARABOLA = Formula("the gradient [t[0] - 3]", lambda t: t - 3)
-TROUGH = Formula(
+BOWL_GRADIENT = Formula("the gradient [2*t[0], 4*t[1]]", lambda t: t * [2, 4])
+PARABOLA_GRADIENT = Formula("the gradient [t[0] - 3]", lambda t: t - 3)
+COUPLED_BOWL_GRADIENT = Formula(
     "the gradient [2*t[0] + t[1], t[0] + 2*t[1], t[2] - 1]",
     lambda t: floats(2 * t[0] + t[1], t[0] + 2 * t[1], t[2] - 1),
 )
 
-UPHILL = "Your steps go uphill. The gradient points the way in which the function rises."
-NO_RATE = "The learning rate plays no part in your step, which is the whole gradient."
+STEPS_GO_UPHILL = "Your steps go uphill. The gradient points the way in which the function rises."
+NO_LEARNING_RATE = "The learning rate plays no part in your step, which is the whole gradient."
 NO_INTERCEPT = "Your predictions leave out the intercept, `theta[0]`."
-ONE_BY_ONE = (
+UPDATES_ONE_BY_ONE = (
     "You update the parameters one by one, so a later slope is measured after an earlier "
     "parameter has already moved. Every slope must be measured at the same point."
 )
 
 
 def averaging_mistakes(terms: Function) -> Mistakes:
-    """Return the ways of getting a mean wrong, where `terms(*arguments)` has one term a row."""
-    ways: Mistakes = {
+    """Return the common mistakes in computing a mean over the rows.
+
+    `terms(*arguments)` must return the values to average, one for each row.
+    """
+    variants: Mistakes = {
         "You add up the rows but never divide by how many there are. With a sum in place of the "
         "mean, the result grows with the size of the data.": [lambda t: t.sum(0)],
         "You divide by the number of rows twice. Remember that a mean has already divided once.": [
@@ -94,14 +99,19 @@ def averaging_mistakes(terms: Function) -> Mistakes:
         "Only the last row counts. Each row should add to the total, not replace it or start it "
         "afresh.": [lambda t: t[-1] / len(t)],
     }
-    return carried_over(lambda way, *arguments: way(terms(*arguments)), ways)
+    return adapt_mistakes(lambda wrong, *arguments: wrong(terms(*arguments)), variants)
 
 
-def gradient_mistakes(pull: Callable[[Array], Array] = lambda residuals: residuals) -> Mistakes:
-    """Return wrong gradients of (X, y, theta). `pull` is the slope of one row's loss."""
+def gradient_mistakes(
+    loss_derivative: Callable[[Array], Array] = lambda residuals: residuals,
+) -> Mistakes:
+    """Return the common mistakes in a gradient, as functions of (X, y, theta).
+
+    `loss_derivative(residuals)` is the derivative of each row's loss with respect to its residual.
+    """
 
     def terms(X: Array, y: Array, theta: Array) -> Array:
-        return X * pull(X @ theta - y)[:, None]
+        return X * loss_derivative(X @ theta - y)[:, None]
 
     def right(X: Array, y: Array, theta: Array) -> Array:
         return terms(X, y, theta).mean(0)
@@ -130,24 +140,29 @@ def gradient_mistakes(pull: Callable[[Array], Array] = lambda residuals: residua
         ],
         "Every parameter gets the same slope. By the chain rule, each row's share must be "
         "multiplied by the feature that goes with that parameter.": [
-            lambda X, y, theta: np.full(len(theta), pull(X @ theta - y).mean())
+            lambda X, y, theta: np.full(len(theta), loss_derivative(X @ theta - y).mean())
         ],
         "You average first and multiply afterwards. The mean of products is not the product of "
         "means: each row must meet its own feature before you average.": [
-            lambda X, y, theta: pull(X @ theta - y).mean() * X.mean(0)
+            lambda X, y, theta: loss_derivative(X @ theta - y).mean() * X.mean(0)
         ],
         "`y` plays no part in your result. The gradient depends on the residuals, not on the "
         "predictions alone.": [lambda X, y, theta: right(X, 0 * y, theta)],
     }
 
 
-def carried_over(use: Function, mistakes: Mistakes) -> Mistakes:
-    """Carry mistakes over to another exercise, where `use(wrong, *arguments)` gives the result."""
-    return {text: [partial(use, wrong) for wrong in ways] for text, ways in mistakes.items()}
+def adapt_mistakes(adapter: Function, mistakes: Mistakes) -> Mistakes:
+    """Reuse mistakes in an exercise that has other arguments or another result.
+
+    Each function `wrong` is replaced by one that returns `adapter(wrong, *arguments)`.
+    """
+    return {
+        text: [partial(adapter, wrong) for wrong in variants] for text, variants in mistakes.items()
+    }
 
 
-def not_row_numbers(groups: Any, m: int) -> str | None:
-    """Complain unless every group is a flat list of whole numbers from 0 to m - 1."""
+def explain_bad_row_numbers(groups: Any, m: int) -> str | None:
+    """Return an error message, or None if each group is a flat list of integers from 0 to m - 1."""
     if any(len(shape(group) or ()) != 1 for group in groups):
         return "Each group of rows should be a flat array or list of row numbers."
     if any(type(row) is not int for row in flatten(groups)):
@@ -157,8 +172,8 @@ def not_row_numbers(groups: Any, m: int) -> str | None:
     return None
 
 
-def not_parameters(result: Any, n: int) -> str | None:
-    """Complain unless a challenge's result is a flat list of n finite numbers."""
+def explain_bad_parameters(result: Any, n: int) -> str | None:
+    """Return an error message, or None if the result is a flat list of n finite numbers."""
     if shape(result) != (n,):
         return f"Return the final parameters alone: a flat array or list of {n} numbers."
     if not np.isfinite(result).all():
@@ -169,14 +184,14 @@ def not_parameters(result: Any, n: int) -> str | None:
     return None
 
 
-def slanting_axes(rng: np.random.Generator, n: int) -> Array:
-    """Return n directions at right angles, so that a valley follows no one parameter."""
-    mirror = rng.uniform(0.3, 1, n)
-    return np.eye(n) - 2 * np.outer(mirror, mirror) / (mirror @ mirror)
+def random_orthogonal_axes(rng: np.random.Generator, n: int) -> Array:
+    """Return n unit vectors at right angles, none of them along a single parameter's axis."""
+    normal = rng.uniform(0.3, 1, n)
+    return np.eye(n) - 2 * np.outer(normal, normal) / (normal @ normal)
 
 
-def not_predictions(result: Any, m: int) -> str | None:
-    """Complain unless the result is one finite number for each of the m rows of `x_new`."""
+def explain_bad_predictions(result: Any, m: int) -> str | None:
+    """Return an error message, or None if the result has a finite number for each of m rows."""
     if shape(result) not in [(m,), (m, 1)]:
         return f"Return one number for each row of `x_new`: an array of shape ({m},)."
     if not np.isfinite(result).all():

@@ -56,7 +56,7 @@ def quoted(at):
         f"the number {np.e:.3f}",
         f"the steps are {milder(at, at.gradient)} and {milder(at, at.squared_gradient)}",
         "about 10 times",
-        f"at most {lesson10._ALLOWED} above",
+        f"at most {lesson10._ALLOWED_EXTRA_LOSS} above",
     ]
 
 

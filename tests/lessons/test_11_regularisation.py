@@ -33,7 +33,7 @@ def quoted(at):
         "only 100 samples",
         "first 100 rows",
         "`noise=0.01`",
-        f"at most {lesson11._ALLOWED - 1:.0%} above",
+        f"at most {lesson11._ALLOWED_RMSE_RATIO - 1:.0%} above",
     ]
 
 
