@@ -31,7 +31,7 @@ def start(scratch: Path) -> None:
 
 def lessons(scratch: Path) -> None:
     rows, total = [], 0.0
-    for path in finding.find([LESSONS]):
+    for path in finding.find_notebooks([LESSONS]):
         notebook, times = notebooks.read(path), []
         began = time.perf_counter()
         with kernels.kernel(notebook, scratch) as client:

@@ -16,7 +16,7 @@ import psutil
 
 from gdcourse.exercises import registry
 from gdtools.course_files import LESSONS
-from gdtools.running import finding, notebooks, tasks
+from gdtools.running import exercise_cells, finding, notebooks
 
 from .timing import duration, table, verdict
 
@@ -36,7 +36,7 @@ def hand_in(lesson: Path, folder: Path, count: int) -> Path:
     notebook = notebooks.read(lesson)
     folder.mkdir()
     for student in range(count):
-        for number, task in enumerate(tasks.set_in(notebook)):
+        for number, task in enumerate(exercise_cells.find_exercises(notebook)):
             name, exercise = task.name, registry[task.name]
             code = f"{exercise.code}  # student {student}"
             if (student + number) % 3 == 0 and exercise.cases:
@@ -93,7 +93,7 @@ def growth(scratch: Path) -> None:
 
 def run() -> None:
     rows = []
-    for lesson in finding.find([LESSONS]):
+    for lesson in finding.find_notebooks([LESSONS]):
         with TemporaryDirectory() as scratch:
             rows.append(against_nbclient(lesson, Path(scratch)))
     header = ["lesson", f"grade, {CLASS} students", "each", "nbclient, each"]

@@ -1,1 +1,1 @@
-"""The `gdcourse` command, and the lessons that it carries. Start at `cli`."""
+"""The `gdcourse` command, packaged with the lessons. The entry point is `cli.main`."""

@@ -1,4 +1,4 @@
-"""The `gdcourse` command. Each subcommand is imported only when it is the one asked for."""
+"""The `gdcourse` command's argument parser. A subcommand's code is imported only when it runs."""
 
 import argparse
 import io
@@ -12,14 +12,14 @@ from .course_files import LESSONS
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a subcommand, and return the exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A name that the terminal cannot show must not cost the whole report.
+        # Escape characters that the terminal cannot encode, so that printing a name cannot fail.
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
-    options, others = parser.parse_known_args(arguments)
-    if others and options.command != "start":
-        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    options, unknown_arguments = parser.parse_known_args(arguments)
+    if unknown_arguments and options.command != "start":
+        parser.error(f"unrecognized arguments: {' '.join(unknown_arguments)}")
     try:
-        return _run(options, others)
+        return _run(options, unknown_arguments)
     except (ValueError, OSError) as error:
         print(f"gdcourse {options.command}: {error}", file=sys.stderr)
         return 1
@@ -28,11 +28,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _run(options: argparse.Namespace, others: list[str]) -> int:
+def _run(options: argparse.Namespace, unknown_arguments: list[str]) -> int:
     if options.command == "start":
         from .starting.start import start
 
-        return start(others, launch=not options.no_launch, update=options.update)
+        return start(unknown_arguments, launch=not options.no_launch, update=options.update)
     if options.command == "check":
         from .grading.check import check
 
@@ -75,10 +75,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="gdcourse", description="A course on gradient descent.")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, does: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=does, description=does, allow_abbrev=False)
+    def command(name: str, description: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=description, description=description, allow_abbrev=False
+        )
 
-    # DIR is left to `start`, since argparse would take the 8890 of `--port 8890` for it.
+    # `start` parses DIR itself, because argparse would read the 8890 of `--port 8890` as DIR.
     start = command("start", "Copy the lessons to a folder of your own and open JupyterLab there.")
     start.usage = "%(prog)s [DIR] [--update] [--no-launch] [JupyterLab's options]"
     start.epilog = "DIR is my-course unless you name another. None of your work in it is ever lost."
@@ -92,8 +94,10 @@ def _parser() -> argparse.ArgumentParser:
 
     assign = command("assign", "Write a lesson as homework, with none of your solutions.")
     grade = command("grade", "Score a class and write its feedback. This executes their code.")
-    for each in (assign, grade):
-        each.add_argument("lesson", metavar="LESSON", type=Path, help="your own copy of the lesson")
+    for subparser in (assign, grade):
+        subparser.add_argument(
+            "lesson", metavar="LESSON", type=Path, help="your own copy of the lesson"
+        )
     grade.add_argument(
         "submissions",
         metavar="SUBMISSIONS",
@@ -118,24 +122,26 @@ def _parser() -> argparse.ArgumentParser:
 
     refresh = command("refresh", "Run notebooks and save their outputs in place.")
 
-    for each in (check, refresh):
-        each.add_argument("paths", metavar="PATH", type=Path, nargs="+", help="notebook or folder")
-    for each in (assign, grade, build):
-        each.add_argument(
+    for subparser in (check, refresh):
+        subparser.add_argument(
+            "paths", metavar="PATH", type=Path, nargs="+", help="notebook or folder"
+        )
+    for subparser in (assign, grade, build):
+        subparser.add_argument(
             "--out", metavar="DIR", type=Path, required=True, help="the folder to write to"
         )
-    for each in (check, assign, grade):
-        each.add_argument(
+    for subparser in (check, assign, grade):
+        subparser.add_argument(
             "--timeout",
             metavar="SECONDS",
             type=float,
             default=30,
             help="the time that one statement or one answer may take (default: %(default)s)",
         )
-    for each in (check, grade):
-        each.add_argument(
+    for subparser in (check, grade):
+        subparser.add_argument(
             "--every-cell", action="store_true", help="also run the code that no answer needs"
         )
-    for each in (check, assign, grade, build):
-        each.add_argument("--exercises", metavar="FILE", type=Path, help="your own exercises")
+    for subparser in (check, assign, grade, build):
+        subparser.add_argument("--exercises", metavar="FILE", type=Path, help="your own exercises")
     return parser

@@ -110,16 +110,17 @@ def call_on_case(function: Function, case: Case, max_lines: int = MAX_LINES) -> 
 def _was_changed(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray) and np.array_equal(before, after):
         return False
+    if not isinstance(before, np.ndarray | list):
+        return False
     # Adding to an entry and subtracting again may leave a rounding error. That is not a change.
-    return isinstance(before, np.ndarray | list) and not is_close(
-        to_builtin(after), to_builtin(before), 1e-11
-    )
+    return not is_close(to_builtin(after), to_builtin(before), 1e-11)
 
 
 def _generator_was_used(before: Any, after: Any) -> bool:
     return isinstance(before, np.random.Generator) and (
         before.bit_generator.state != after.bit_generator.state
-        or repr(before.bit_generator.seed_seq) != repr(after.bit_generator.seed_seq)  # by spawn()
+        # Spawn() changes this.
+        or repr(before.bit_generator.seed_seq) != repr(after.bit_generator.seed_seq)
     )
 
 
@@ -222,9 +223,7 @@ def mixes_column_and_flat(function: Function, case: Case) -> bool:
             shape_pairs.append({self.shape, np.shape(other)})
             return super().__rsub__(other)
 
-    call_on_case(
-        function,
-        tuple(a.view(SubtractionRecorder) if isinstance(a, np.ndarray) else a for a in case),
-    )
+    recorded = tuple(a.view(SubtractionRecorder) if isinstance(a, np.ndarray) else a for a in case)
+    call_on_case(function, recorded)
     rows = {len(a) for a in case if isinstance(a, np.ndarray) and a.ndim and len(a) > 1}
     return any({(m,), (m, 1)} in shape_pairs for m in rows)

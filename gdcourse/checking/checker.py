@@ -188,11 +188,9 @@ def _matches_on_every_case(
 
 def _call_judge(key: AnswerKey, trial: Trial) -> str | None:
     """Return what the exercise's judge says is wrong, or None if it accepts or there is none."""
-    return (
-        key.judge(trial.actual.value, *trial.case, *key.unseen_values[trial.index])
-        if key.judge
-        else None
-    )
+    if not key.judge:
+        return None
+    return key.judge(trial.actual.value, *trial.case, *key.unseen_values[trial.index])
 
 
 def _failed_trials(key: AnswerKey, trials: list[Trial]) -> list[Trial]:
@@ -235,9 +233,9 @@ def _explain_changed_argument(key: AnswerKey, trials: list[Trial]) -> str | None
 
 
 def _explain_unused_generator(trials: list[Trial]) -> str | None:
-    if any(trial.actual.used_generator for trial in trials) or not any(
-        trial.expected.used_generator for trial in trials
-    ):
+    answer_used_it = any(trial.actual.used_generator for trial in trials)
+    solution_used_it = any(trial.expected.used_generator for trial in trials)
+    if answer_used_it or not solution_used_it:
         return None
     return (
         "Your function never draws from the random generator that it is given. Use that one, so "
@@ -317,11 +315,9 @@ def _explain_constant_factor(key: AnswerKey, trials: list[Trial]) -> str | None:
 def _format_for_evidence(key: AnswerKey, value: Any) -> str:
     """Format a value. If there is a judge's message to read, give only a long array's shape."""
     value = to_builtin(value)
-    return (
-        _describe_shape(value)
-        if key.judge and shape(value) and len(flatten(value)) > 30
-        else format_value(value)
-    )
+    if key.judge and shape(value) and len(flatten(value)) > 30:
+        return _describe_shape(value)
+    return format_value(value)
 
 
 def _evidence(key: AnswerKey, trial: Trial) -> str:
@@ -332,12 +328,8 @@ def _evidence(key: AnswerKey, trial: Trial) -> str:
         (name, _format_for_evidence(key, value)) for name, value in zip(key.parameters, trial.case)
     ]
     if not key.judge:
-        rows.append(
-            (
-                "one right result" if key.expected_is_example else "expected",
-                format_value(trial.expected.value),
-            )
-        )
+        label = "one right result" if key.expected_is_example else "expected"
+        rows.append((label, format_value(trial.expected.value)))
     actual = trial.actual
     rows += [
         ("returned", "" if actual.error else _format_for_evidence(key, actual.value)),

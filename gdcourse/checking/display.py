@@ -10,6 +10,7 @@ from ..showing import mark_shown, show_by_end_of_cell
 from .exercise_types import WithheldExercise
 from .lookup import find
 
+# A verdict is UNMARKED when only the teacher's grader can tell whether the answer is right.
 PASSED, WRONG, NOT_TRIED, UNMARKED = "passed", "wrong", "not tried", "unmarked"
 
 # The heading states the verdict, so colour is not needed to read it. The colour is used only for a

@@ -17,8 +17,8 @@ from .values import flatten, is_close, is_number
 class AnswerKey:
     """Everything that is needed to check an answer. `Exercise.key` creates one.
 
-    `expected`, `unseen_values` and the `solution_` fields have one entry for each case. So has each
-    list of results in `also_right` and in `mistakes`, which hold one such list for each function.
+    `expected`, `unseen_values` and the `solution_` fields have one entry for each case.
+    `also_right` and `mistakes` hold a list like `expected` for each right or wrong function.
     """
 
     name: str
@@ -35,25 +35,23 @@ class AnswerKey:
     judge: Callable[..., str | None] | None = None
     unseen_values: Sequence[Case] = ()  # what the judge gets after the arguments
     is_challenge: bool = False  # if True, any method that reaches the goal passes
-    accepts_lists: bool = False  # if True, an answer may need lists in place of arrays
+    accepts_lists: bool = False  # if True, an answer that works only on lists also passes
     hidden_cases: Container[int] = ()  # the indices of cases that a verdict must not show
     is_from_handout: bool = False  # if True, the cases are only samples, and grading uses others
-    expected_is_example: bool = (
-        # If True, `expected` only shows what a right result looks like, so an answer that differs
-        # from it may still be right.
-        False
-    )
+    # If True, `expected` only shows what a right result looks like, so an answer that differs from
+    # it may still be right.
+    expected_is_example: bool = False
 
 
 class LazyResults(Sequence[Any]):
     """The results of `function` on each case. Each is computed on first use and then kept."""
 
     def __init__(self, function: Callable[[Case], Any], cases: Sequence[Case]) -> None:
-        self._item = cache(lambda number: function(cases[number]))
+        self._result_at = cache(lambda index: function(cases[index]))
         self._length = len(cases)
 
-    def __getitem__(self, number: Any) -> Any:
-        return self._item(number)
+    def __getitem__(self, index: Any) -> Any:
+        return self._result_at(index)
 
     def __len__(self) -> int:
         return self._length

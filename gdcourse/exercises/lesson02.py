@@ -193,10 +193,8 @@ def _past_the_outliers_cases(rng):
     ]:
         line = intercept * rng.uniform(-1, 1), slope
         # x is evenly spaced, so that the outliers are never the only points at one end.
-        x, new_x = (
-            (np.linspace(-2.9, 2.9, 30) + random_values(rng, 30) / 30).round(2),
-            random_values(rng, 200),
-        )
+        x = (np.linspace(-2.9, 2.9, 30) + random_values(rng, 30) / 30).round(2)
+        new_x = random_values(rng, 200)
         y, new_y = (with_ones(rows) @ line + rng.normal(0, 0.2, len(rows)) for rows in (x, new_x))
         y[list(outliers)] += list(outliers.values())
         order = rng.permutation(30)

@@ -177,7 +177,7 @@ def _adam_step_cases(rng):
             t,
             rate,
         )
-    # Only a gradient about as small as epsilon shows where epsilon was put.
+    # The position of epsilon in the formula matters only when the gradient is as small as epsilon.
     yield floats(1, 2), floats(0, 0), floats(0, 0), floats(2e-8, 0), 1, 0.1
 
 

@@ -237,11 +237,8 @@ def _judge_predict_any_file(predictions, x, y, x_new, y_new):
 
         return np.sqrt(np.mean((design(x_new) @ np.linalg.lstsq(design(x), y)[0] - y_new) ** 2))
 
-    answer_rmse, linear_rmse, quadratic_rmse = (
-        np.sqrt(np.mean((predictions - y_new) ** 2)),
-        rmse([1]),
-        rmse([1, 2]),
-    )
+    answer_rmse = np.sqrt(np.mean((predictions - y_new) ** 2))
+    linear_rmse, quadratic_rmse = rmse([1]), rmse([1, 2])
     if answer_rmse <= 1.25 * min(linear_rmse, quadratic_rmse):
         return None
     advice = (

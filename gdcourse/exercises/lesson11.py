@@ -201,10 +201,8 @@ def _fix_the_choice_cases(rng):
         floats(0.01, 2, 5),
     )
     for m, n, best in [(6, 3, 2), (4, 2, 0), (7, 4, 3), (5, 3, 1)]:
-        X, thetas = (
-            with_ones(random_values(rng, m, n - 1)),
-            np.outer([4, 3, 2, 1], random_values(rng, n)).round(1),
-        )
+        X = with_ones(random_values(rng, m, n - 1))
+        thetas = np.outer([4, 3, 2, 1], random_values(rng, n)).round(1)
         strengths = floats(0.001, 0.3, 4, rng.integers(20, 100))
         yield X, (X @ thetas[best]).round(1) + 0.1, thetas, strengths
 
@@ -271,10 +269,8 @@ def _judge_predict_the_grain(result, x, y, x_new, y_new):
     if complaint := explain_bad_predictions(result, len(x_new)):
         return complaint
     h, ridges = np.ravel(result), _ridge_predictions(x, y, x_new)
-    ridge_rmses, rmse = (
-        np.sqrt(np.mean((ridges - y_new) ** 2, 1)),
-        np.sqrt(np.mean((h - y_new) ** 2)),
-    )
+    ridge_rmses = np.sqrt(np.mean((ridges - y_new) ** 2, 1))
+    rmse = np.sqrt(np.mean((h - y_new) ** 2))
     if rmse <= _ALLOWED_RMSE_RATIO * ridge_rmses.min():
         return None
     if rmse > 10 * y.std() + abs(y.mean()):

@@ -1,5 +1,6 @@
-"""Marking notebooks: `check`, `assign` and `grade`.
+"""Grading notebooks: the `check`, `assign` and `grade` subcommands.
 
-All three mark with `marking`, which plans what to run (`planning`), has a process of the student's
-own run it (`hosts`, `student`, `channel`), and judges the results (`run`) against a `scheme`.
+All three use `notebook_grader`. It selects the statements to run (`dependencies`), runs them in a
+separate process (`process_pool`, `student_process`, `channel`), and checks the results
+(`notebook_run`) against the answer keys (`answer_keys`).
 """

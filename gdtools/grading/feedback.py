@@ -1,4 +1,4 @@
-"""A student's feedback page: one file, with no script, that needs nothing beside it."""
+"""A student's feedback page: a self-contained HTML file with no scripts."""
 
 from html import escape
 
@@ -6,8 +6,8 @@ from gdcourse.checking.display import NOT_TRIED, PASSED, WRONG, text_to_html
 from gdcourse.exercises import Verdict
 
 from .assignment import Assignment
-from .gradebook import plain
-from .result import Result
+from .gradebook import printable_line
+from .result import NotebookResult
 
 _STYLE = """
 :root { color-scheme: light dark; }
@@ -23,14 +23,16 @@ section p, ul { margin: 0.3em 0; }
 pre { background: #8882; padding: 0.6em; margin: 0.5em 0 0; white-space: pre-wrap; }
 pre, code { font-size: 0.88em; }
 """
-_WORDS = {PASSED: "Correct.", WRONG: "Not right.", NOT_TRIED: "Not tried."}
+_STATUS_LABELS = {PASSED: "Correct.", WRONG: "Not right.", NOT_TRIED: "Not tried."}
 
 
-def page(homework: Assignment, student: str, result: Result, score: float) -> str:
-    title = escape(plain(f"{homework.path.stem}: {student}"))
-    parts = [_exercise(each, homework.points[name]) for name, each in result.verdicts.items()]
+def page(homework: Assignment, student: str, result: NotebookResult, score: float) -> str:
+    title = escape(printable_line(f"{homework.path.stem}: {student}"))
+    parts = [
+        _exercise_section(each, homework.points[name]) for name, each in result.verdicts.items()
+    ]
     if result.notes:
-        notes = "".join(f"<li>{text_to_html(plain(note))}</li>" for note in result.notes)
+        notes = "".join(f"<li>{text_to_html(printable_line(note))}</li>" for note in result.notes)
         parts.append(f"<section><h2>About your files</h2><ul>{notes}</ul></section>")
     return f"""<!doctype html>
 <html lang="en">
@@ -46,13 +48,13 @@ def page(homework: Assignment, student: str, result: Result, score: float) -> st
 """
 
 
-def _exercise(verdict: Verdict, points: float) -> str:
+def _exercise_section(verdict: Verdict, points: float) -> str:
     earned = f"{points * verdict.passed:g} of {points:g}"
-    reason = text_to_html(plain(verdict.summary)) if verdict.status == WRONG else ""
-    evidence = "\n".join(map(plain, verdict.evidence.splitlines()))
+    reason = text_to_html(printable_line(verdict.summary)) if verdict.status == WRONG else ""
+    evidence = "\n".join(map(printable_line, verdict.evidence.splitlines()))
     return (
         f'<section class="{verdict.status}">'
         f"<h2>{escape(verdict.name)} <span>{earned}</span></h2>"
-        f"<p><strong>{_WORDS[verdict.status]}</strong> {reason}</p>"
+        f"<p><strong>{_STATUS_LABELS[verdict.status]}</strong> {reason}</p>"
         f"{f'<pre>{escape(evidence)}</pre>' if evidence else ''}</section>\n"
     )

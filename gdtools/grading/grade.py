@@ -14,14 +14,14 @@ from gdcourse.core.messages import abridged, counted
 
 from ..course_files import LESSONS
 from ..running import processes
-from ..running.output import Output
-from . import assignment, attempts, feedback, gradebook, platforms, traces
+from ..running.output import OutputFolder
+from . import assignment, attempts, feedback, gradebook, not_tried_notes, platforms
 from .assignment import Assignment
-from .marking import Marker, files_beside, marker_for
-from .result import Result
-from .students import Roster, Student
+from .notebook_grader import NotebookGrader, files_beside, open_grader
+from .result import NotebookResult
+from .submissions import Student, StudentFinder
 
-GRADES = "grades.csv"
+GRADES_FILE = "grades.csv"
 
 
 def grade(
@@ -29,98 +29,104 @@ def grade(
     submissions: list[Path],
     exercises: Path | None,
     out: Path,
-    seconds: float,
+    timeout: float,
     every_cell: bool,
 ) -> int:
     homework = assignment.read(lesson, exercises)
-    output = Output(out, "grade")
+    output = OutputFolder(out, "grade")
     if any(path.resolve().is_relative_to(out.resolve()) for path in submissions):
         raise ValueError(f"{out} holds the submissions: give --out a folder of its own")
     with TemporaryDirectory(prefix="gdcourse-", ignore_cleanup_errors=True) as temporary:
         lessons = [path.stem for path in [lesson, *LESSONS.glob("*.ipynb")]]
-        own = [path.resolve() for path in filter(None, [lesson, exercises])]
-        roster = Roster(Path(temporary), lessons, own)
-        roster.add(submissions)
-        students = sorted(roster.students.values(), key=lambda student: student.name.casefold())
+        teacher_files = [path.resolve() for path in filter(None, [lesson, exercises])]
+        finder = StudentFinder(Path(temporary), lessons, teacher_files)
+        finder.add(submissions)
+        students = sorted(finder.students.values(), key=lambda student: student.name.casefold())
         if not students:
             raise ValueError(f"there is no submission in {abridged(submissions)}")
         pages = list(_page_names(students))
-        # Now, and not after the marking.
-        output.check([GRADES, *pages, *(_upload_name(s.export) for s in students if s.export)])
+        # Check for conflicting files before the slow grading starts.
+        output.check([GRADES_FILE, *pages, *(_upload_name(s.export) for s in students if s.export)])
         print(homework.describe(), flush=True)
-        stubs = traces.stubs_of([homework.lesson])
-        with marker_for(homework.scheme, seconds, every_cell) as marker:
-            results = processes.side_by_side(
-                lambda student, stop: _mark(student, homework, stubs, marker, temporary, stop),
+        stubs = not_tried_notes.exercise_stubs([homework.lesson])
+        with open_grader(homework.answer_keys, timeout, every_cell) as grader:
+            results = processes.run_in_parallel(
+                lambda student, stop: _grade_student(
+                    student, homework, stubs, grader, temporary, stop
+                ),
                 students,
             )
 
     scores = [homework.score(result) for result in results]
-    files = _tables(homework, students, results, scores)
+    files = _csv_files(homework, students, results, scores)
     for page, student, result, score in zip(pages, students, results, scores):
         files[page] = feedback.page(homework, student.name, result, score).encode()
     output.write(files)
-    if roster.passed_over:
-        print(f"Taken as shared files, and not as students: {abridged(roster.passed_over)}.")
-    noted, mean = sum(bool(result.notes) for result in results), sum(scores) / len(scores)
+    if finder.shared_files:
+        print(f"Taken as shared files, and not as students: {abridged(finder.shared_files)}.")
+    rows_with_notes, mean = sum(bool(result.notes) for result in results), sum(scores) / len(scores)
     print(f"Marked {counted(len(students), 'student')}, with a mean score of {mean:.3g}.")
-    print(f"The scores are in {out / GRADES}. Rows with a note to read: {noted}.")
+    print(f"The scores are in {out / GRADES_FILE}. Rows with a note to read: {rows_with_notes}.")
     return 0
 
 
-def _mark(
+def _grade_student(
     student: Student,
     homework: Assignment,
-    stubs: traces.Stubs,
-    marker: Marker,
+    stubs: not_tried_notes.Stubs,
+    grader: NotebookGrader,
     workspace: str,
     stop: Event,
-) -> Result:
+) -> NotebookResult:
     names = list(homework.points)
 
-    def mark(notebook: NotebookNode, folder: Path) -> Result:
+    def grade_notebook(notebook: NotebookNode, folder: Path) -> NotebookResult:
         files = homework.files | files_beside(notebook, folder)
-        return marker.with_traces(marker.mark(notebook, names, files, stop), notebook, stubs)
+        result = grader.grade(notebook, names, files, stop)
+        return grader.add_not_tried_notes(result, notebook, stubs)
 
-    own = mkdtemp(dir=workspace)
+    student_folder = mkdtemp(dir=workspace)
     try:
-        return attempts.mark_latest(student, names, Path(own), mark)
-    except Exception as error:  # whatever one student handed in costs only their own row
-        return Result.unmarked(names, f"could not be marked: {type(error).__name__}")
+        return attempts.grade_latest(student, names, Path(student_folder), grade_notebook)
+    except Exception as error:  # one student's files must not stop the grading of the others
+        return NotebookResult.all_not_tried(names, f"could not be marked: {type(error).__name__}")
     finally:
-        shutil.rmtree(own, ignore_errors=True)
+        shutil.rmtree(student_folder, ignore_errors=True)
 
 
-def _tables(
-    homework: Assignment, students: list[Student], results: list[Result], scores: list[float]
+def _csv_files(
+    homework: Assignment,
+    students: list[Student],
+    results: list[NotebookResult],
+    scores: list[float],
 ) -> dict[str, bytes]:
-    namesakes = Counter(student.name for student in students)
+    name_counts = Counter(student.name for student in students)
     rows = [["student", "score", *homework.points, "notes"]]
-    uploads: dict[str, list[tuple[platforms.Export, str]]] = {}
+    uploads: dict[str, list[tuple[platforms.ExportName, str]]] = {}
     for student, result, score in zip(students, results, scores):
         name, export = student.name, student.export
         if export:
-            name += f" ({export.id})" * (namesakes[name] > 1)
+            name += f" ({export.id})" * (name_counts[name] > 1)
             uploads.setdefault(export.platform, []).append((export, f"{score:g}"))
         statuses = [verdict.status for verdict in result.verdicts.values()]
         rows.append([name, f"{score:g}", *statuses, gradebook.notes_of(result)])
-    files = {GRADES: gradebook.encode(rows)}
+    files = {GRADES_FILE: gradebook.encode(rows)}
     for platform, scored in uploads.items():
-        rows = platforms.upload(platform, homework.path.stem, scored)
+        rows = platforms.upload_rows(platform, homework.path.stem, scored)
         files[_upload_name(scored[0][0])] = gradebook.encode(rows)
     return files
 
 
-def _upload_name(export: platforms.Export) -> str:
+def _upload_name(export: platforms.ExportName) -> str:
     return f"upload-to-{export.platform}.csv"
 
 
 def _page_names(students: list[Student]) -> Iterator[str]:
-    """Name each page so that any system can hold it, and the student's platform can place it."""
+    """Yield unique feedback file names that are valid on every OS and that the platform matches."""
     taken: Counter[str] = Counter()
     for student in students:
         name = f"{student.export.prefix}_feedback" if student.export else student.name[:60]
-        name = re.sub(r'[<>:"/\\|?*]|^\.', "_", gradebook.plain(name))
+        name = re.sub(r'[<>:"/\\|?*]|^\.', "_", gradebook.printable_line(name))
         name += "_" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name))
         while taken[name.casefold()]:
             name += "_"

@@ -1,4 +1,4 @@
-"""Mark one notebook, running it again if a step hangs or crashes, or if too little was run."""
+"""Grade one notebook. It is rerun if a step hangs or crashes, or may need a skipped statement."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,65 +11,79 @@ from typing import Any
 from nbformat import NotebookNode
 
 from ..running import code_cells, notebooks, scratch
-from ..running.statements import CHECK
-from . import dependencies, traces
-from .hosts import Hosts, Lost, Unstartable
-from .result import Result
-from .run import Run
-from .scheme import Scheme
+from ..running.statements import CHECK_CALLS
+from . import dependencies, not_tried_notes
+from .answer_keys import AnswerKeys
+from .notebook_run import NotebookRun
+from .process_pool import ProcessPool, ProcessStartError, StepFailed
+from .result import NotebookResult
 
-MOST_PASSES = 10
+MAX_RUNS = 10
 
 
 @dataclass(frozen=True)
-class Marker:
-    scheme: Scheme
-    hosts: Hosts
-    seconds: float  # for each statement, and for each answer
+class NotebookGrader:
+    answer_keys: AnswerKeys
+    process_pool: ProcessPool
+    timeout: float  # in seconds, for each statement and for each answer
     every_cell: bool = False
 
-    def mark(
+    def grade(
         self, notebook: NotebookNode, names: Sequence[str], files: scratch.Files, stop: Event
-    ) -> Result:
-        """Give a verdict on each of these exercises. `files` are those beside the notebook."""
-        with self.hosts.turn:
+    ) -> NotebookResult:
+        """Return a verdict for each exercise in `names`. `files` are copied beside the notebook."""
+        with self.process_pool.lock:
             cells = code_cells.parse(notebook)
-        every = code_cells.statements(cells)
-        plan = list(every) if self.every_cell else dependencies.needed(every, [*names, CHECK])
-        files = self.scheme.without_solutions(files)
-        lost: dict[Any, str] = {}
+        all_statements = code_cells.statements_by_position(cells)
+        positions = (
+            list(all_statements)
+            if self.every_cell
+            else dependencies.needed_statements(all_statements, [*names, CHECK_CALLS])
+        )
+        files = self.answer_keys.without_solutions(files)
+        failed_steps: dict[Any, str] = {}
         while True:
-            run = Run(self.scheme, self.seconds, cells, names, lost)
+            run = NotebookRun(self.answer_keys, self.timeout, cells, names, failed_steps)
             try:
-                with scratch.holding(files) as folder, self.hosts.session(stop) as session:
-                    run.through(plan, session, folder)
-            except Lost as loss:  # so start again, without the step that was to blame
-                is_new, lost[loss.step] = loss.step not in lost, loss.reason
-                if is_new and len(lost) < MOST_PASSES and not stop.is_set():
+                with (
+                    scratch.temporary_folder(files) as folder,
+                    self.process_pool.connect(stop) as connection,
+                ):
+                    run.execute(positions, connection, folder)
+            except StepFailed as failure:  # run the notebook again without the step that failed
+                is_new = failure.step not in failed_steps
+                failed_steps[failure.step] = failure.reason
+                if is_new and len(failed_steps) < MAX_RUNS and not stop.is_set():
                     continue
-                run.cut_short = True
+                run.stopped_early = True
             result = run.result(notebook)
-            unexplained = any(place not in lost for place in run.failures) and not run.cut_short
-            if not unexplained or len(plan) == len(every) or all(result.verdicts.values()):
+            raised = any(position not in failed_steps for position in run.failures)
+            ran_everything = len(positions) == len(all_statements)
+            if not raised or run.stopped_early or ran_everything or all(result.verdicts.values()):
                 return result
-            plan = list(every)  # something that was left out may be what the failure lacked
+            positions = list(all_statements)  # the failure may be due to a skipped statement
 
-    def with_traces(self, result: Result, notebook: NotebookNode, stubs: traces.Stubs) -> Result:
-        with self.hosts.turn:
-            return traces.with_traces(result, notebook, stubs)
+    def add_not_tried_notes(
+        self, result: NotebookResult, notebook: NotebookNode, stubs: not_tried_notes.Stubs
+    ) -> NotebookResult:
+        with self.process_pool.lock:
+            return not_tried_notes.add_notes(result, notebook, stubs)
 
 
 @contextmanager
-def marker_for(scheme: Scheme, seconds: float, every_cell: bool = False) -> Iterator[Marker]:
-    if not 0 < seconds < math.inf:
-        raise ValueError(f"--timeout must be a positive number of seconds, not {seconds:g}")
-    with closing(Hosts(scheme.is_shared)) as hosts:
+def open_grader(
+    answer_keys: AnswerKeys, timeout: float, every_cell: bool = False
+) -> Iterator[NotebookGrader]:
+    if not 0 < timeout < math.inf:
+        raise ValueError(f"--timeout must be a positive number of seconds, not {timeout:g}")
+    with closing(ProcessPool(answer_keys.is_importable)) as process_pool:
         try:
-            yield Marker(scheme, hosts, seconds, every_cell)
-        except Unstartable:
+            yield NotebookGrader(answer_keys, process_pool, timeout, every_cell)
+        except ProcessStartError:
             raise OSError("Python would not start for students' code: nobody was marked") from None
 
 
 def files_beside(notebook: NotebookNode, folder: Path) -> dict[str, Path]:
-    names = scratch.named_in(notebooks.code(notebook)) | {"."}
-    return scratch.gather(folder, names, most_files=100, most_bytes=10 * 2**20)
+    """Return the files in the notebook's folder that it may need, within size limits."""
+    names = scratch.possible_paths(notebooks.code(notebook)) | {"."}
+    return scratch.collect_files(folder, names, max_files=100, max_bytes=10 * 2**20)

@@ -1,43 +1,47 @@
-"""How Canvas and Moodle name what they export, and what they take back."""
+"""Parse the file names in Canvas and Moodle exports, and build their grade upload tables."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# doejane_LATE_4711_90210_work-1.ipynb: a name, the student's id, the file's id, and its own name.
+# doejane_LATE_4711_90210_work-1.ipynb: the student's name and id, the upload id, the file name.
 _CANVAS = re.compile(
     r"(?P<prefix>(?P<name>\w*?)(_?LATE)?(^|_)(?P<id>[1-9]\d*|anon_[A-Za-z0-9]{5})"
-    r"(_(?P<serial>[1-9]\d*)|(?=_(text|link)\.html$)))_(?P<file>.+)"
+    r"(_(?P<upload_id>[1-9]\d*)|(?=_(text|link)\.html$)))_(?P<file>.+)"
 )
-# Jane Doe_4711_assignsubmission_file_ is a folder, or stands before a file's own name.
+# Jane Doe_4711_assignsubmission_file_ is a folder's name, or the prefix of a file's name.
 _MOODLE = re.compile(
     r"(?P<prefix>(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+)(_(?P<file>.*))?"
 )
 
 
 @dataclass(frozen=True)
-class Export:
-    """What the name of an exported file or folder says."""
+class ExportName:
+    """The fields in the name of an exported file or folder."""
 
     platform: str
     student: str
     id: str
     file: str  # as the student named it
-    serial: int  # Canvas numbers its files in the order in which they came
-    prefix: str  # by which the platform knows whom a feedback file is for
+    upload_id: int  # Canvas's file id, which increases with each upload
+    prefix: str  # a feedback file with this prefix is returned to this student
 
 
-def parse(name: str) -> Export | None:
+def parse(name: str) -> ExportName | None:
     for platform, pattern in (("moodle", _MOODLE), ("canvas", _CANVAS)):
         if found := pattern.fullmatch(name):
             parts = found.groupdict("")
-            student, serial = parts["name"] or parts["id"], int(parts.get("serial") or 0)
-            return Export(platform, student, parts["id"], parts["file"], serial, parts["prefix"])
+            student, upload_id = parts["name"] or parts["id"], int(parts.get("upload_id") or 0)
+            return ExportName(
+                platform, student, parts["id"], parts["file"], upload_id, parts["prefix"]
+            )
     return None
 
 
-def upload(platform: str, title: str, scores: Sequence[tuple[Export, str]]) -> list[list[str]]:
-    """Give the rows that the platform imports. Neither matches an anonymous Canvas id."""
+def upload_rows(
+    platform: str, title: str, scores: Sequence[tuple[ExportName, str]]
+) -> list[list[str]]:
+    """Return the rows of the platform's grade import, omitting anonymous Canvas ids."""
     known = [(export, score) for export, score in scores if export.id.isdigit()]
     if platform == "canvas":
         header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]

@@ -1,4 +1,4 @@
-"""Start the processes in which students' code runs, and hold them to their limits."""
+"""Start and reuse the processes that run students' code, with time and memory limits."""
 
 import math
 import os
@@ -17,41 +17,41 @@ from threading import Event, Lock
 from typing import Any
 
 from ..running import processes
-from .channel import Broken, GradersEnd
+from .channel import ChannelBroken, GraderEndpoint
 
 MAX_MEMORY = 2 * 2**30
 # Windows cannot fork, and on macOS it is unsafe once the system's own libraries are loaded.
-FORKING = sys.platform == "linux"
-# Only what Python needs in order to start and to find its libraries. The second line is Windows's.
-_INHERITED = re.compile(
+USES_FORK = sys.platform == "linux"
+# The variables that Python needs to start and find its libraries. The second line is for Windows.
+_INHERITED_VARIABLES = re.compile(
     "PATH|LANG|LC_(ALL|CTYPE)|TZ|CONDA_PREFIX|PYTHON(PATH|HOME|UTF8|NOUSERSITE)|(DY)?LD_LIBRARY_PATH"
     "|PATHEXT|SYSTEM(ROOT|DRIVE)|WINDIR|COMSPEC|PROGRAMDATA|USERNAME|PROCESSOR_ARCHITECTURE"
 )
-_START_UP = 120  # seconds, for a slow disk
-_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_STARTUP_TIMEOUT = 120  # seconds, for a slow disk
+_THREAD_COUNT_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-class Lost(BaseException):
-    """The student's process hung, grew too large or crashed."""
+class StepFailed(BaseException):
+    """The student's process timed out, exceeded its memory limit or crashed during `step`."""
 
     def __init__(self, step: Any, reason: str) -> None:
         self.step, self.reason = step, reason
 
 
-class Unstartable(BaseException):
-    """No student is to blame for this, so it must not end up as a note on their row."""
+class ProcessStartError(BaseException):
+    """Python did not start. As a `BaseException`, it is not recorded as a student's failure."""
 
 
-class Host:
-    """One `student` process. Where it forks, it serves one notebook after another."""
+class StudentProcess:
+    """A running `student_process`. If it uses fork, it can be reused for further notebooks."""
 
     def __init__(self, stop: Event) -> None:
         with ExitStack() as stack:
             folder = TemporaryDirectory(prefix="gdcourse-", ignore_cleanup_errors=True)
             home = stack.enter_context(folder)
-            command = [sys.executable, "-P", "-m", f"{__package__}.student"]
+            command = [sys.executable, "-P", "-m", f"{__package__}.student_process"]
             self.process = subprocess.Popen(
-                command + ["fork"] * FORKING,
+                command + ["fork"] * USES_FORK,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -61,83 +61,90 @@ class Host:
             )
             stack.enter_context(suppress(OSError))  # closing a pipe that has no reader
             stack.enter_context(self.process)
-            watch = processes.Watch(self.process.pid, home, stop, MAX_MEMORY)
-            self.watch = stack.enter_context(closing(watch))
+            watchdog = processes.Watchdog(self.process.pid, home, stop, MAX_MEMORY)
+            self.watchdog = stack.enter_context(closing(watchdog))
             self.close = stack.pop_all().close
 
 
-class Session(GradersEnd):
-    """The grader's line to one notebook's process."""
+class Connection(GraderEndpoint):
+    """The grader's connection to the process that runs one notebook."""
 
-    def __init__(self, host: Host, turn: Lock, is_shared: Callable[[Any], bool]) -> None:
-        assert host.process.stdout and host.process.stdin
-        super().__init__(host.process.stdout, host.process.stdin, is_shared)
-        self._watch, self._turn = host.watch, turn
+    def __init__(
+        self, student_process: StudentProcess, lock: Lock, is_importable: Callable[[Any], bool]
+    ) -> None:
+        process = student_process.process
+        assert process.stdout and process.stdin
+        super().__init__(process.stdout, process.stdin, is_importable)
+        self._watchdog, self._lock = student_process.watchdog, lock
         self._seconds_left = math.inf
 
     def read_line(self) -> bytes:
-        """Only this wait counts as the student's time, and not the judging or another's turn."""
-        self._watch.deadline = time.monotonic() + self._seconds_left
-        self._turn.release()
+        """Wait for a message with the lock released. Only this wait counts towards the timeout."""
+        self._watchdog.deadline = time.monotonic() + self._seconds_left
+        self._lock.release()
         try:
             return super().read_line()
         finally:
-            self._seconds_left = self._watch.deadline - time.monotonic()
-            self._watch.deadline = math.inf
-            self._turn.acquire()
+            self._seconds_left = self._watchdog.deadline - time.monotonic()
+            self._watchdog.deadline = math.inf
+            self._lock.acquire()
 
-    def await_ready(self, after_ending: bool = False) -> bool:
-        """Wait for a process to say that it is ready. Until then, the last one could be reading."""
-        with suppress(Lost), self.step(None, _START_UP):
-            if after_ending:
+    def await_ready(self, end_notebook_first: bool = False) -> bool:
+        """Return whether the process reports that it is ready for a notebook.
+
+        Nothing may be sent before then, because the previous notebook's fork could still read it.
+        """
+        with suppress(StepFailed), self.step(None, _STARTUP_TIMEOUT):
+            if end_notebook_first:
                 self.send(["reply", None])
             return self.serve() == "ready"
         return False
 
     @contextmanager
-    def step(self, step: Any, seconds: float) -> Iterator[None]:
-        """Give the process so long for a step. If it is lost meanwhile, `Lost` names the step."""
-        outer, self._seconds_left = self._seconds_left, seconds
+    def step(self, step: Any, timeout: float) -> Iterator[None]:
+        """Apply a timeout to one step, and raise `StepFailed` if the process ends during it."""
+        outer_seconds_left, self._seconds_left = self._seconds_left, timeout
         try:
             yield
-        except Broken:
-            if self._watch.late:
-                raise Lost(step, f"timed out after {seconds:.3g} s") from None
-            if self._watch.too_large:
-                raise Lost(step, f"used over {MAX_MEMORY / 2**30:g} GiB of memory") from None
-            raise Lost(step, "crashed Python") from None
+        except ChannelBroken:
+            if self._watchdog.timed_out:
+                raise StepFailed(step, f"timed out after {timeout:.3g} s") from None
+            if self._watchdog.out_of_memory:
+                raise StepFailed(step, f"used over {MAX_MEMORY / 2**30:g} GiB of memory") from None
+            raise StepFailed(step, "crashed Python") from None
         finally:
-            self._seconds_left = outer
+            self._seconds_left = outer_seconds_left
 
 
-class Hosts:
-    """The idle hosts, for any thread to take."""
+class ProcessPool:
+    """A pool of idle student processes, shared by the grading threads."""
 
-    def __init__(self, is_shared: Callable[[Any], bool]) -> None:
-        self._idle: list[Host] = []
-        self._is_shared = is_shared
-        # Running a solution diverts the whole process's output and warnings, and Python 3.11's
-        # parser can fail if two threads are in it. So threads take turns.
-        # Each gives up its turn while it waits for its student's process.
-        self.turn = Lock()
+    def __init__(self, is_importable: Callable[[Any], bool]) -> None:
+        self._idle: list[StudentProcess] = []
+        self._is_importable = is_importable
+        # Running a solution redirects output and warnings for the whole process, and Python 3.11's
+        # parser is not thread-safe. So a thread holds this lock except while it waits for its
+        # student process.
+        self.lock = Lock()
 
     @contextmanager
-    def session(self, stop: Event) -> Iterator[Session]:
-        with self.turn:
+    def connect(self, stop: Event) -> Iterator[Connection]:
+        with self.lock:
             is_new, reusable = not self._idle, False
-            host = Host(stop) if is_new else self._idle.pop()
-            session = Session(host, self.turn, self._is_shared)
+            student_process = StudentProcess(stop) if is_new else self._idle.pop()
+            connection = Connection(student_process, self.lock, self._is_importable)
             try:
-                if is_new and not session.await_ready():
-                    raise Unstartable
-                yield session
-                if FORKING and len(host.watch.offspring()) == 1:  # the copy left nothing running
-                    reusable = session.await_ready(after_ending=True)
+                if is_new and not connection.await_ready():
+                    raise ProcessStartError
+                yield connection
+                # Reuse the process only if the notebook's fork left no child process running.
+                if USES_FORK and len(student_process.watchdog.descendants()) == 1:
+                    reusable = connection.await_ready(end_notebook_first=True)
             finally:
                 if reusable:
-                    self._idle.append(host)
+                    self._idle.append(student_process)
                 else:
-                    host.close()
+                    student_process.close()
 
     def close(self) -> None:
         while self._idle:
@@ -145,13 +152,17 @@ class Hosts:
 
 
 def _environment(home: str) -> dict[str, str]:
-    """Give the variables for a process that lives in `home`, and knows none of the teacher's."""
-    for fonts in _font_lists():
+    """Return a minimal environment whose home and configuration folders are all `home`."""
+    for fonts in _font_caches():
         shutil.copy(fonts, home)
     return {
-        **{name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)},
+        **{
+            name: value
+            for name, value in os.environ.items()
+            if _INHERITED_VARIABLES.fullmatch(name)
+        },
         **dict.fromkeys(["HOME", "USERPROFILE", "IPYTHONDIR", "MPLCONFIGDIR"], home),
-        **dict.fromkeys(_THREADS, "1"),  # the other cores are marking too
+        **dict.fromkeys(_THREAD_COUNT_VARIABLES, "1"),  # the other cores run other notebooks
         "PYTHONUSERBASE": site.getuserbase(),
         "MPLBACKEND": "agg",
         "PIP_NO_INDEX": "1",  # a leftover `!pip install` must not change the teacher's packages
@@ -159,8 +170,8 @@ def _environment(home: str) -> dict[str, str]:
 
 
 @cache
-def _font_lists() -> list[Path]:
-    """Find matplotlib's list of fonts, since making it afresh can take half a minute."""
+def _font_caches() -> list[Path]:
+    """Return matplotlib's font cache files, which can take half a minute to rebuild."""
     import matplotlib
 
     folder = Path(matplotlib.get_cachedir())

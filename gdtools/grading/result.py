@@ -1,4 +1,4 @@
-"""What marking gives for one notebook."""
+"""The result of grading one notebook."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from gdcourse.exercises import Verdict
 
 
 @dataclass(frozen=True)
-class Result:
+class NotebookResult:
     verdicts: dict[str, Verdict]
     notes: list[str]
 
     @classmethod
-    def unmarked(cls, names: Sequence[str], *notes: str) -> "Result":
+    def all_not_tried(cls, names: Sequence[str], *notes: str) -> "NotebookResult":
         return cls({name: Verdict(name, NOT_TRIED, "") for name in names}, list(notes))
 
     @property

@@ -1,1 +1,1 @@
-"""A teacher's own exercises: loading them, and writing the version that students may have."""
+"""Loading a teacher's exercise file, and writing its handout (the students' version)."""

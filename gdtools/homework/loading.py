@@ -1,4 +1,4 @@
-"""Load a teacher's exercise files, and leave this process as it was."""
+"""Load a teacher's exercise files without changing the registry or `sys.modules`."""
 
 import re
 import sys
@@ -13,7 +13,7 @@ from gdcourse.exercises import Exercise, load, registry
 
 from ..running import scratch
 
-_DECLARES = re.compile(rb"\bgdcourse\b.*\b(exercise|withheld)( as |\()", re.DOTALL)
+_DECLARES_EXERCISES = re.compile(rb"\bgdcourse\b.*\b(exercise|withheld)( as |\()", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -21,30 +21,32 @@ class ExerciseFile:
     path: Path
     module: ModuleType
     exercises: dict[str, Exercise | WithheldExercise]
-    modules: set[str]  # its own name, and those of the modules beside it that it imports
+    modules: set[str]  # its module name, and those of the modules it imports from its folder
 
     @property
     def is_handout(self) -> bool:
         return any(isinstance(each, WithheldExercise) for each in self.exercises.values())
 
 
-def imported_by(code: str, folder: Path) -> list[Path]:
-    """Find the exercise files in a folder that some code imports or names."""
-    names = [name for name in scratch.named_in(code) if name.endswith(".py")]
-    files = scratch.gather(folder, names, 0, 0).values()
+def find_exercise_files(code: str, folder: Path) -> list[Path]:
+    """Return the exercise files in a folder that `code` imports or refers to by name."""
+    names = [name for name in scratch.possible_paths(code) if name.endswith(".py")]
+    files = scratch.collect_files(folder, names, 0, 0).values()
     return sorted(
-        file for file in files if file.suffix == ".py" and _DECLARES.search(file.read_bytes())
+        file
+        for file in files
+        if file.suffix == ".py" and _DECLARES_EXERCISES.search(file.read_bytes())
     )
 
 
 def load_all(paths: Iterable[Path]) -> list[ExerciseFile]:
-    """Load each file once. A ValueError says what is wrong with one, or with a declaration."""
+    """Load each file once. Raise a ValueError if a file or one of its solutions fails."""
     return [_load(path) for path in dict.fromkeys(path.resolve() for path in paths)]
 
 
 @contextmanager
-def running_code_of(path: Path) -> Iterator[None]:
-    """Work in an exercise file's folder, as a lesson would, and lay any error at its door."""
+def exercise_file_context(path: Path) -> Iterator[None]:
+    """Change to the exercise file's folder, and turn any error into a ValueError naming it."""
     try:
         with chdir(path.parent):
             yield
@@ -56,23 +58,29 @@ def running_code_of(path: Path) -> Iterator[None]:
 def _load(path: Path) -> ExerciseFile:
     if not path.is_file():
         raise ValueError(f"{path} is not a file")
-    before, older = dict(registry), set(sys.modules)
+    registry_before, modules_before = dict(registry), set(sys.modules)
     sys.path.append(str(path.parent))
     try:
-        with running_code_of(path):
+        with exercise_file_context(path):
             module = load(path)
-            declared = {name: it for name, it in registry.items() if it is not before.get(name)}
+            declared = {
+                name: exercise
+                for name, exercise in registry.items()
+                if exercise is not registry_before.get(name)
+            }
             for exercise in declared.values():
                 list(exercise.key().expected)
     finally:
         sys.path.remove(str(path.parent))
         registry.clear()
-        registry.update(before)
-        beside = {name for name in set(sys.modules) - older if _lies_in(path.parent, name)}
-        for name in beside:
+        registry.update(registry_before)
+        local_modules = {
+            name for name in set(sys.modules) - modules_before if _is_module_in(path.parent, name)
+        }
+        for name in local_modules:
             del sys.modules[name]
-    return ExerciseFile(path, module, declared, {path.stem, *beside})
+    return ExerciseFile(path, module, declared, {path.stem, *local_modules})
 
 
-def _lies_in(folder: Path, module: str) -> bool:
+def _is_module_in(folder: Path, module: str) -> bool:
     return Path(getattr(sys.modules[module], "__file__", None) or "").parent == folder

@@ -1,1 +1,1 @@
-"""The book and the slides."""
+"""The `build` subcommand: a static site with the book and the slide decks."""

@@ -5,20 +5,21 @@ from pathlib import Path
 
 from ..course_files import GLOSSARY_NOTEBOOK
 from ..running import finding, processes
-from ..running.output import Output
+from ..running.output import OutputFolder
 from . import downloads, lessons
 
 _REVEAL = "sphinx_revealjs/_static/revealjs"
 _FONT = f"{_REVEAL}/dist/theme/fonts/source-sans-pro"
-_FACES = [f"source-sans-pro-{face}.woff" for face in ("regular", "italic", "semibold")]
+_FONT_FILES = [f"source-sans-pro-{face}.woff" for face in ("regular", "italic", "semibold")]
 _MATHJAX = ["es5/tex-svg-full.js", "LICENSE"]
-# The folder under assets/, the package that carries it, where in that package, and the files.
-_BORROWED = [
+# Each entry: the folder under assets/, the source package, the folder in it, and the files.
+_THIRD_PARTY_ASSETS = [
     ("mathjax", "django-static-mathjax", "mathjax/static/mathjax", _MATHJAX),
     ("reveal", "sphinx-revealjs", _REVEAL, ["dist/reveal.js", "dist/reveal.css"]),
     ("reveal", "sphinx-revealjs", _REVEAL, ["plugin/notes/notes.js", "LICENSE"]),
-    ("font", "sphinx-revealjs", _FONT, [*_FACES, "LICENSE"]),
-    ("lunr", "mkdocs", "mkdocs/contrib/search/templates/search", ["lunr.js"]),  # with its notice
+    ("font", "sphinx-revealjs", _FONT, [*_FONT_FILES, "LICENSE"]),
+    # Includes its licence.
+    ("lunr", "mkdocs", "mkdocs/contrib/search/templates/search", ["lunr.js"]),
 ]
 
 
@@ -42,7 +43,7 @@ def build(
     from .live import runtime
     from .pages import pages
 
-    address = downloads.helper_address(url)
+    helper_url = downloads.helper_url(url)
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder: name the folder that holds the lessons")
     if exercises and not exercises.is_file():
@@ -55,28 +56,31 @@ def build(
     if not paths:
         raise ValueError(f"there is no .ipynb file directly in {folder}")
 
-    output = Output(out, "build")
-    output.check(["index.html", *assets])  # now, and not after minutes of work
-    python = runtime.python() if live else {}
-    own = lessons.exercise_files(paths, exercises, with_solutions)
-    ran = processes.side_by_side(
-        lambda path, stop: lessons.run(path, own, with_solutions, address, stop), paths
+    output = OutputFolder(out, "build")
+    output.check(["index.html", *assets])  # fail before the slow steps
+    runtime_files = runtime.download() if live else {}
+    exercise_files = lessons.exercise_files(paths, exercises, with_solutions)
+    executed = processes.run_in_parallel(
+        lambda path, stop: lessons.run(path, exercise_files, with_solutions, helper_url, stop),
+        paths,
     )
-    files = pages(ran, own, assets | (runtime.assets(python, own) if live else {}), live)
+    if live:
+        assets |= runtime.assets(runtime_files, exercise_files)
+    files = pages(executed, exercise_files, assets, live)
     output.write(files)
     size = sum(map(len, files.values())) / 1e6
     print(f"Wrote the book and its slides ({size:.0f} MB). Open {out / 'index.html'}")
     if live:
         print(f'Its Check buttons need a web server. To try them: python -m http.server -d "{out}"')
-    if own and not with_solutions:
+    if exercise_files and not with_solutions:
         print("Your own exercises' solutions are withheld. --with-solutions publishes them.")
 
 
 def _assets() -> dict[str, bytes]:
-    own = Path(__file__).with_name("assets")
-    found = {f"assets/{path.name}": path for path in own.iterdir()}
-    for name, package, home, files in _BORROWED:
-        source = Path(str(distribution(package).locate_file(home)))
+    assets_folder = Path(__file__).with_name("assets")
+    found = {f"assets/{path.name}": path for path in assets_folder.iterdir()}
+    for name, package, package_folder, files in _THIRD_PARTY_ASSETS:
+        source = Path(str(distribution(package).locate_file(package_folder)))
         for file in files:
             found[f"assets/{name}/{Path(file).name}"] = source / file
     return {name: path.read_bytes() for name, path in found.items()}

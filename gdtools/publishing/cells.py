@@ -1,4 +1,4 @@
-"""Turn a lesson's cells into the pieces of HTML that the book and the decks share."""
+"""Render a lesson's cells as HTML, for both the book and the slides."""
 
 import re
 from base64 import b64decode
@@ -10,14 +10,14 @@ from nbformat import NotebookNode
 
 from . import markup
 from .lessons import Lesson
-from .site import PICTURES, TEMPLATES, Site
+from .site import IMAGE_SUFFIXES, TEMPLATES, Site
 
-PARTS: Any = TEMPLATES.get_template("parts.html").module  # its macros
+MACROS: Any = TEMPLATES.get_template("parts.html").module
 HEADING = re.compile("^h[1-6]$")
 
 
 @dataclass(frozen=True)
-class Cell:
+class RenderedCell:
     book: Markup
     slide: Markup
     slide_type: str | None
@@ -25,67 +25,71 @@ class Cell:
     notes: Markup = Markup()  # for the speaker
 
 
-def render(lesson: Lesson, site: Site) -> list[Cell]:
+def render(lesson: Lesson, site: Site) -> list[RenderedCell]:
     cells = []
     for index, cell in enumerate(lesson.cells):
         if cell.cell_type == "raw" or not cell.source.strip():
             continue
         where, notes = f"{lesson.path.name}: cell {index + 1}", Markup()
         if cell.cell_type == "markdown":
-            book = slide = site.linked(markup.markdown(cell.source), where, cell.get("attachments"))
+            book = slide = site.resolve_links(
+                markup.markdown(cell.source), where, cell.get("attachments")
+            )
         elif exercises := lesson.exercises.get(index):
             slide = markup.python(cell.source)
-            notes = Markup().join(_help(each, site, where) for each in exercises.values())
-            book = (PARTS.editor(index, cell.source, exercises) if site.live else slide) + notes
+            notes = Markup().join(_render_help(each, site, where) for each in exercises.values())
+            book = (MACROS.editor(index, cell.source, exercises) if site.live else slide) + notes
         else:
-            book, slide = _code(cell, lesson, site, where)
+            book, slide = _render_code(cell, lesson, site, where)
         slide_type = cell.metadata.get("slideshow", {}).get("slide_type")
-        cells.append(Cell(book, slide, slide_type, cell.cell_type == "markdown", notes))
+        cells.append(RenderedCell(book, slide, slide_type, cell.cell_type == "markdown", notes))
     return cells
 
 
-def _help(exercise: dict[str, Any], site: Site, where: str) -> Markup:
-    """Fold up an exercise's hints, and its solution unless that is withheld."""
-    hints = [site.linked(markup.markdown(hint), where) for hint in exercise["hints"]]
+def _render_help(exercise: dict[str, Any], site: Site, where: str) -> Markup:
+    """Render an exercise's hints, and its solution unless withheld, as collapsed sections."""
+    hints = [site.resolve_links(markup.markdown(hint), where) for hint in exercise["hints"]]
     if "code" not in exercise:
-        return PARTS.help(hints, None, None)
-    why = site.linked(markup.markdown(exercise["why"]), where)
-    return PARTS.help(hints, markup.python(exercise["code"]), why)
+        return MACROS.help(hints, None, None)
+    why = site.resolve_links(markup.markdown(exercise["why"]), where)
+    return MACROS.help(hints, markup.python(exercise["code"]), why)
 
 
-def _code(cell: NotebookNode, lesson: Lesson, site: Site, where: str) -> tuple[Markup, Markup]:
-    """Give a code cell as the book shows it, and as a slide does."""
-    shown, pictures = [], []
+def _render_code(
+    cell: NotebookNode, lesson: Lesson, site: Site, where: str
+) -> tuple[Markup, Markup]:
+    """Return a code cell's HTML for the book, and its HTML for a slide."""
+    rendered, pictures = [], []
     for output in cell.outputs:
         data = output.get("data", {})
-        if kind := next((kind for kind in PICTURES if kind in data), None):
+        if kind := next((kind for kind in IMAGE_SUFFIXES if kind in data), None):
             alt = cell.metadata.get("alt") or data.get("text/plain", "")
-            pictures.append(_picture(output, kind, alt, lesson, site))
-            shown.append(pictures[-1])
+            pictures.append(_render_image(output, kind, alt, lesson, site))
+            rendered.append(pictures[-1])
         elif "text/html" in data and not re.search("<(script|iframe|link)", data["text/html"]):
-            shown.append(PARTS.rich(site.linked(data["text/html"], where)))
+            rendered.append(MACROS.rich(site.resolve_links(data["text/html"], where)))
         elif text := data.get("text/markdown") or data.get("text/latex"):
-            shown.append(PARTS.rich(site.linked(markup.markdown(text), where)))
+            rendered.append(MACROS.rich(site.resolve_links(markup.markdown(text), where)))
         elif "ename" in output:
-            shown.append(PARTS.printed(f"{output.ename}: {output.evalue}"))
+            rendered.append(MACROS.printed(f"{output.ename}: {output.evalue}"))
         elif text := output.get("text") or data.get("text/plain"):
-            shown.append(PARTS.printed(re.sub(r"\x1b\[[0-9;]*m", "", text).rstrip()))
-    book = markup.python(cell.source) + Markup().join(shown)
+            rendered.append(MACROS.printed(re.sub(r"\x1b\[[0-9;]*m", "", text).rstrip()))
+    book = markup.python(cell.source) + Markup().join(rendered)
     return book, Markup().join(pictures) or book
 
 
-def _picture(output: NotebookNode, kind: str, alt: str, lesson: Lesson, site: Site) -> Markup:
-    def stored(base64: str, kind: str) -> str:
-        return site.picture(b64decode(base64), PICTURES[kind])
+def _render_image(output: NotebookNode, kind: str, alt: str, lesson: Lesson, site: Site) -> Markup:
+    def add_image(base64: str, kind: str) -> str:
+        return site.add_image(b64decode(base64), IMAGE_SUFFIXES[kind])
 
-    about = output.metadata.get(kind, {})
+    metadata = output.metadata.get(kind, {})
     if sweep := lesson.sweeps.get(str(output.get("execution_count"))):
         frames = [
-            (caption, stored(wide, "image/webp"), stored(narrow, "image/webp"))
+            (caption, add_image(wide, "image/webp"), add_image(narrow, "image/webp"))
             for caption, wide, narrow in sweep["frames"]
         ]
-        return PARTS.sweep(sweep, frames, alt, about)
+        return MACROS.sweep(sweep, frames, alt, metadata)
     data = output.data[kind]
-    source = site.picture(data.encode(), ".svg") if "svg" in kind else stored(data, kind)
-    narrow = about.get("narrow")
-    return PARTS.figure(source, narrow and stored(narrow, kind), alt, about)
+    source = site.add_image(data.encode(), ".svg") if "svg" in kind else add_image(data, kind)
+    narrow = metadata.get("narrow")
+    return MACROS.figure(source, narrow and add_image(narrow, kind), alt, metadata)

@@ -1,11 +1,11 @@
-"""What the front page says of the lessons that are in this book."""
+"""The front page's content: the lessons grouped into parts, and a featured recording."""
 
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
 from ..course_files import LESSONS
-from .markup import plain, soup
+from .markup import element_text, soup
 
 
 @dataclass(frozen=True)
@@ -35,32 +35,32 @@ PARTS = [
         range(10, 16),
     ),
 ]
-_OWN = Part("", "")
-_BEST_SWEEP = "spiral network"
-_ITS_TITLE = "Where it leads: a neural network learns to tell two spirals apart."
+_TEACHER_PART = Part("", "")
+_FEATURED_SWEEP = "spiral network"
+_FEATURED_TITLE = "Where it leads: a neural network learns to tell two spirals apart."
 
 
 def parts(names: list[str]) -> dict[Part, list[int]]:
-    """Sort lessons, by their files' names, into the course's parts. A teacher's own come last."""
-    found: dict[Part, list[int]] = {part: [] for part in [*PARTS, _OWN]}
+    """Group lesson indices by part, given the file names. A teacher's own lessons come last."""
+    found: dict[Part, list[int]] = {part: [] for part in [*PARTS, _TEACHER_PART]}
     for index, name in enumerate(names):
         number = int(name[:2]) if (LESSONS / name).is_file() else -1
-        found[next((part for part in PARTS if number in part.numbers), _OWN)].append(index)
+        found[next((part for part in PARTS if number in part.numbers), _TEACHER_PART)].append(index)
     return {part: indices for part, indices in found.items() if indices}
 
 
 def questions(first_lesson: Markup) -> dict[str, str]:
-    """Read the course's map: for each lesson's page, the question that it answers."""
+    """Return the question that each lesson answers, by page, from the table in the first lesson."""
     links = soup(first_lesson).select("td:first-child:nth-last-child(2) > a[href^='../lessons/']")
-    return {link["href"].removeprefix("../"): plain(link.find_next("td")) for link in links}
+    return {link["href"].removeprefix("../"): element_text(link.find_next("td")) for link in links}
 
 
-def moving_picture(bodies: list[Markup]) -> Markup:
-    """Choose a recording from the lessons, and make it fit for a page at the top of the site."""
+def featured_recording(bodies: list[Markup]) -> Markup:
+    """Return one explorer's recording, with its links adjusted for a page at the site's root."""
     sweeps = [sweep for body in bodies for sweep in soup(body).select(".sweep")]
     if not sweeps:
         return Markup()
-    best = max(sweeps, key=lambda sweep: sweep["data-name"] == _BEST_SWEEP)
-    if best["data-name"] == _BEST_SWEEP:
-        best.insert(0, soup(f"<p><b>{_ITS_TITLE}</b></p>"))
+    best = max(sweeps, key=lambda sweep: sweep["data-name"] == _FEATURED_SWEEP)
+    if best["data-name"] == _FEATURED_SWEEP:
+        best.insert(0, soup(f"<p><b>{_FEATURED_TITLE}</b></p>"))
     return Markup(str(best).replace('"../pictures/', '"pictures/'))

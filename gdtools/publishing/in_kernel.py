@@ -12,44 +12,56 @@ import gdcourse
 from gdcourse import exercises
 from gdcourse.explorers.engine import Explorer
 
-from . import narrow
-from .live import stand_ins
+from . import narrow_figures
+from .live import stub_modules
 
-_tables: stand_ins.Tables = {}
+_recorded_tables: stub_modules.Tables = {}
 
 
-def watch() -> None:
-    """Before a lesson runs: have it keep what phones and the live book will need."""
-    narrow.add_to_every_figure()
-    vars(gdcourse)["read_table"] = stand_ins.recording_reader(_tables)
+def prepare() -> None:
+    """Before a lesson runs, start recording narrow figures and the results of `read_table`."""
+    narrow_figures.add_to_every_figure()
+    vars(gdcourse)["read_table"] = stub_modules.recording_read_table(_recorded_tables)
 
 
 def report() -> None:
-    """After a lesson has run: send back its sweeps, and the help for each exercise."""
+    """After a lesson has run, output its sweeps, hints, solutions and tables as JSON."""
     shell: Any = get_ipython()
     sweeps = {
         str(count): _recording(result)
         for count, result in shell.history_manager.output_hist.items()
         if isinstance(result, Explorer)
     }
-    helps = {
-        name: {"hints": it.hints}
-        | ({"code": it.code, "why": it.why} if isinstance(it, exercises.Exercise) else {})
-        for name, it in exercises.registry.items()
+    exercise_help = {
+        name: {"hints": exercise.hints}
+        | (
+            {"code": exercise.code, "why": exercise.why}
+            if isinstance(exercise, exercises.Exercise)
+            else {}
+        )
+        for name, exercise in exercises.registry.items()
     }
-    solved = [  # a teacher's own, which should have been withheld
+    solved = [  # a teacher's exercises that were loaded with their solutions
         name
-        for name, it in exercises.registry.items()
-        if isinstance(it, exercises.Exercise) and not it.solution.__module__.startswith("gdcourse.")
+        for name, exercise in exercises.registry.items()
+        if isinstance(exercise, exercises.Exercise)
+        and not exercise.solution.__module__.startswith("gdcourse.")
     ]
-    found = {"sweeps": sweeps, "exercises": helps, "solved": solved, "tables": _tables}
+    found = {
+        "sweeps": sweeps,
+        "exercises": exercise_help,
+        "solved": solved,
+        "tables": _recorded_tables,
+    }
     display({"application/json": found}, raw=True)
 
 
 def _recording(explorer: Explorer) -> dict[str, Any]:
     frames = [
         (caption, _webp(wide), _webp(stacked))
-        for (caption, wide), (_, stacked) in zip(explorer.sweep(), narrow.twin(explorer).sweep())
+        for (caption, wide), (_, stacked) in zip(
+            explorer.sweep(), narrow_figures.narrow_copy(explorer).sweep()
+        )
     ]
     name, *controls = (
         word.replace("_", " ") for word in [explorer.scene.draw.__name__, *explorer.controls]
@@ -58,6 +70,6 @@ def _recording(explorer: Explorer) -> dict[str, Any]:
 
 
 def _webp(jpeg: bytes) -> str:
-    """An explorer's frames are made for speed. These take two fifths of the room."""
+    """Convert a JPEG frame to base64 WebP, which is about 40% of the size."""
     Image.open(BytesIO(jpeg)).save(file := BytesIO(), "webp", quality=80, method=2)
     return b64encode(file.getvalue()).decode()

@@ -1,4 +1,4 @@
-"""Markdown, as Jupyter reads it, and Python, turned into HTML; and that HTML as plain text."""
+"""Render Jupyter's Markdown and Python code as HTML, and extract the text from HTML."""
 
 import re
 from copy import copy
@@ -12,25 +12,27 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-# Any other "tag", such as the one in `x<y and y>0`, is the author's text.
-_TAG = re.compile(
+# Anything else that looks like a tag, as in `x<y and y>0`, is escaped as text.
+_HTML_TAG = re.compile(
     r"<!--|</?(a|abbr|audio|b|blockquote|br|caption|center|cite|code|d[dlt]|del|details|div|em"
     r"|figcaption|figure|font|h[1-6]|hr|i|img|ins|kbd|li|mark|ol|p|pre|q|s|small|source|span|strong"
     r"|su[bp]|summary|table|tbody|t[dhrt]|tfoot|thead|track|u|ul|video)"
     r"((\s+(open|controls))?\s*/?>|\s[^>]*=)",
     re.IGNORECASE,
 )
-# JupyterLab finds formulas before tables and lists, and nbconvert after. So a formula's | and -
-# are swapped for private-use characters while nbconvert reads it.
+# JupyterLab parses formulas before tables and lists, but nbconvert parses them after. So Markdown
+# symbols in formulas are replaced by private-use characters during parsing.
 _FORMULA = re.compile(r"(`+).+?\1|\\\$|(?P<tex>\$\$(?s:\\.|[^\\])+?\$\$|\$(?:\\.|[^$\\\n])+\$)")
-_SIGNS = {sign: chr(0x10FF00 + number) for number, sign in enumerate([*"|+-*=", r"\\", r"\$"])}
-_SHOW = {ord(hidden): sign for sign, hidden in _SIGNS.items()}
-_SMALL = {f"_{a}": b for a, b in zip("0123456789ijkmnt", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙₜ")}
-_SMALL |= {f"^{a}": b for a, b in zip("23⊤kmnt", "²³ᵀᵏᵐⁿᵗ")}
+_PLACEHOLDERS = {
+    symbol: chr(0x10FF00 + number) for number, symbol in enumerate([*"|+-*=", r"\\", r"\$"])
+}
+_RESTORE_SYMBOLS = {ord(placeholder): symbol for symbol, placeholder in _PLACEHOLDERS.items()}
+_SUBSCRIPTS_AND_SUPERSCRIPTS = {f"_{a}": b for a, b in zip("0123456789ijkmnt", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙₜ")}
+_SUBSCRIPTS_AND_SUPERSCRIPTS |= {f"^{a}": b for a, b in zip("23⊤kmnt", "²³ᵀᵏᵐⁿᵗ")}
 
 
 class _Renderer(IPythonRenderer):
-    """nbconvert's, but each formula's TeX is left in a span of class `math`."""
+    """nbconvert's renderer, changed to put each formula's TeX in a span of class `math`."""
 
     def inline_math(self, body: str) -> str:
         return f'<span class="math">{escape(body)}</span>'
@@ -43,14 +45,14 @@ class _Renderer(IPythonRenderer):
 
     def block_code(self, code: str, info: str | None = None) -> str:
         if (info or "").strip().lower() in ("python", "python3", "py"):
-            return python(code.translate(_SHOW))
+            return python(code.translate(_RESTORE_SYMBOLS))
         return super().block_code(code)
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        return super(IPythonRenderer, self).image(text, url, title)  # `links` finds attachments
+        return super(IPythonRenderer, self).image(text, url, title)  # `Site` resolves attachments
 
     def inline_html(self, html: str) -> str:
-        return html if _TAG.match(html) else escape(html)
+        return html if _HTML_TAG.match(html) else escape(html)
 
     def block_html(self, html: str) -> str:
         parts = re.split(r"(?is)(<pre\b.*?</pre>)", html)
@@ -67,13 +69,13 @@ _PARSER = MarkdownWithMath(_Renderer(escape=False, exclude_anchor_links=True))
 
 
 def markdown(source: str) -> str:
-    return _PARSER.render(_FORMULA.sub(_hidden, source)).translate(_SHOW)
+    return _PARSER.render(_FORMULA.sub(_protect_formula, source)).translate(_RESTORE_SYMBOLS)
 
 
-def _hidden(found: re.Match[str]) -> str:
+def _protect_formula(found: re.Match[str]) -> str:
     text = found[0]
-    for sign, hidden in _SIGNS.items() if found["tex"] else []:
-        text = text.replace(sign, hidden)
+    for symbol, placeholder in _PLACEHOLDERS.items() if found["tex"] else []:
+        text = text.replace(symbol, placeholder)
     return text
 
 
@@ -86,17 +88,19 @@ def soup(html: str) -> Any:
     return BeautifulSoup(html, "html.parser")
 
 
-def plain(tag: Any) -> str:
-    """Give an element's text on one line, with its formulas in Unicode: ∇ J for `\\nabla J`."""
+def element_text(tag: Any) -> str:
+    """Return an element's text on one line, with its TeX formulas converted to Unicode."""
     tag = copy(tag)
     for formula in tag.select(".math"):
-        formula.replace_with(_in_unicode(formula.text))
+        formula.replace_with(_tex_to_unicode(formula.text))
     return " ".join(tag.text.split())
 
 
-def _in_unicode(tex: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text  # The plain tests run without the extra.
+def _tex_to_unicode(tex: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text  # needs the optional teach extra
 
     converter = LatexNodes2Text(strict_latex_spaces="based-on-source")
     text = converter.latex_to_text(re.sub(r"\\[dt]frac", r"\\frac", tex))
-    return re.sub(r"[_^].(?!\d)", lambda pair: _SMALL.get(pair[0], pair[0]), text)
+    return re.sub(
+        r"[_^].(?!\d)", lambda pair: _SUBSCRIPTS_AND_SUPERSCRIPTS.get(pair[0], pair[0]), text
+    )

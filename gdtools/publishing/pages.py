@@ -1,4 +1,4 @@
-"""Lay out the site: the book's pages, their search index, the decks and the downloads."""
+"""Assemble the site: the book's pages, the search index, the slide decks and the downloads."""
 
 import json
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from pygments.formatters import HtmlFormatter
 
 from ..course_files import GLOSSARY, GLOSSARY_NOTEBOOK, HOSTS
 from ..running import notebooks
-from . import cells, downloads, front, markup, search, slides
+from . import cells, downloads, front_page, markup, search, slides
 from .lessons import Lesson
 from .site import Site
 
@@ -34,7 +34,7 @@ class Page:
 def pages(
     lessons: list[Lesson], exercises: dict[str, bytes], assets: dict[str, bytes], live: bool
 ) -> dict[str, bytes]:
-    """Give the name and the content of every file of the site."""
+    """Return every file of the site, by path."""
     folder = lessons[0].path.parent
     names = {lesson.path.name: f"lessons/{lesson.path.stem}.html" for lesson in lessons}
     glossaries = dict.fromkeys([GLOSSARY.name, GLOSSARY_NOTEBOOK], _GLOSSARY_PAGE)
@@ -47,19 +47,23 @@ def pages(
         rendered = cells.render(lesson, site)
         body = Markup("\n").join(cell.book for cell in rendered)
         chapters.append(page := _page(names[lesson.path.name], lesson.path.stem, body, lesson))
-        deck = slides.deal(rendered, page.title)
+        deck = slides.make_slides(rendered, page.title)
         slides.warn_of_overflow(deck, lesson.path.name)
         site.write(page.deck, "deck.html", page=page, slides=deck)
-    words = site.linked(markup.markdown(glossary), "the glossary")
-    hosts = site.linked(markup.markdown(HOSTS.read_text(encoding="utf-8")), HOSTS.name)
-    book = [*chapters, _page(_GLOSSARY_PAGE, "Glossary", words), _page(_HOSTS_PAGE, "", hosts)]
+    glossary_html = site.resolve_links(markup.markdown(glossary), "the glossary")
+    hosts = site.resolve_links(markup.markdown(HOSTS.read_text(encoding="utf-8")), HOSTS.name)
+    book = [
+        *chapters,
+        _page(_GLOSSARY_PAGE, "Glossary", glossary_html),
+        _page(_HOSTS_PAGE, "", hosts),
+    ]
 
     index = [
         passage | {"page": page.title, "href": f"{quote(page.file)}#{quote(passage['id'])}"}
         for page in book
         for passage in page.passages
     ]
-    # A script, because a page opened from a file may not fetch JSON.
+    # A script and not JSON, because a page opened from a file: URL cannot use fetch.
     site.add("assets/passages.js", f"const PASSAGES = {json.dumps(index)};".encode())
     site.write("search.html", "search.html", book=book, page=None)
     for before, page, after in zip([None, *book], book, [*book[1:], None]):
@@ -69,9 +73,9 @@ def pages(
         "index.html",
         book=book,
         page=None,
-        parts=front.parts([lesson.path.name for lesson in lessons]),
-        questions=front.questions(chapters[0].body),
-        moving=front.moving_picture([page.body for page in chapters]),
+        parts=front_page.parts([lesson.path.name for lesson in lessons]),
+        questions=front_page.questions(chapters[0].body),
+        recording=front_page.featured_recording([page.body for page in chapters]),
     )
     return site.files
 
@@ -79,10 +83,10 @@ def pages(
 def _add_downloads(site: Site, lessons: list[Lesson], glossary: str) -> None:
     files = {name: content for lesson in lessons for name, content in lesson.downloads.items()}
     site.files.update({f"notebooks/{name}": content for name, content in files.items()})
-    helper = downloads.helper()
-    site.add(downloads.HELPER, downloads.zipped(helper | site.exercises))
-    words = {GLOSSARY_NOTEBOOK: notebooks.encode(notebooks.glossary_notebook(glossary))}
-    site.add(downloads.COURSE, downloads.zipped(files | words | helper))
+    helper = downloads.helper_files()
+    site.add(downloads.HELPER_ZIP, downloads.zipped(helper | site.exercises))
+    glossary_file = {GLOSSARY_NOTEBOOK: notebooks.encode(notebooks.glossary_notebook(glossary))}
+    site.add(downloads.COURSE_ZIP, downloads.zipped(files | glossary_file | helper))
 
 
 def _code_colours() -> dict[str, bytes]:
@@ -111,11 +115,11 @@ def _page(file: str, name: str, body: str, lesson: Lesson | None = None) -> Page
         while heading["id"] in taken:
             heading["id"] += "-"
         taken.add(heading["id"])
-    if file == _GLOSSARY_PAGE:  # A phone shows each row as a card, which needs its own labels.
+    if file == _GLOSSARY_PAGE:  # On phones each row is a card, whose cells need labels.
         for row in tree.select("tbody tr"):
             for cell, head in zip(row("td"), row.find_parent("table")("th")):
-                cell["data-column"] = markup.plain(head)
-    sections = [(h2["id"], markup.plain(h2)) for h2 in tree("h2", recursive=False)]
+                cell["data-column"] = markup.element_text(head)
+    sections = [(h2["id"], markup.element_text(h2)) for h2 in tree("h2", recursive=False)]
     passages = list(search.passages(tree, is_glossary=file == _GLOSSARY_PAGE))
-    title = markup.plain(tree.h1)
+    title = markup.element_text(tree.h1)
     return Page(file, title, Markup(str(tree)), sections, passages, lesson)

@@ -1,4 +1,4 @@
-"""Deal a lesson's cells out into slides."""
+"""Divide a lesson's cells into slides."""
 
 import math
 import sys
@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from .cells import HEADING, Cell
-from .markup import plain, soup
+from .cells import HEADING, RenderedCell
+from .markup import element_text, soup
 
-_LINES = 13  # of prose, under a slide's heading
-_TOO_MANY = 15.5  # by `_height`'s guess, which errs a little either way
+_MAX_LINES = 13  # the lines of prose that fit under a slide's heading
+_OVERFLOW_LINES = 15.5  # the warning threshold, with a margin for error in the estimate
 
 
 @dataclass(frozen=True)
@@ -21,21 +21,22 @@ class Slide:
     notes: list[Markup] = field(default_factory=list)
 
 
-def deal(cells: list[Cell], title: str) -> list[Slide]:
-    """Follow each cell's slide type. Subslides join the one row, so that no key skips them."""
+def make_slides(cells: list[RenderedCell], title: str) -> list[Slide]:
+    """Group cells by slide type. Subslides become ordinary slides, so no key skips them."""
     section = Markup("<h1>{}</h1>").format(title)
-    topic = section  # a lesser heading within the section, while that lasts
+    topic = section  # the current subheading, or else the section's heading
     slides: list[Slide] = []
-    for kind, html, notes in _pieces(cells):
+    for kind, html, notes in _blocks(cells):
         tree = soup(html)
         headings = tree.find_all(HEADING, recursive=False)
-        opens = bool(headings) and headings[0] is tree.find(True)
+        starts_with_heading = bool(headings) and headings[0] is tree.find(True)
         if not kind:
             body = "".join(part for _, part in slides[-1].body) if slides else ""
-            kind = "slide" if opens or (body and _height(body + str(html)) > _LINES) else "-"
+            is_full = body and _estimate_height(body + str(html)) > _MAX_LINES
+            kind = "slide" if starts_with_heading or is_full else "-"
         if kind in ("slide", "subslide") or (not slides and kind != "skip"):
-            own = opens and kind != "notes"
-            slides.append(Slide(Markup(str(headings[0].extract())) if own else topic))
+            has_own_heading = starts_with_heading and kind != "notes"
+            slides.append(Slide(Markup(str(headings[0].extract())) if has_own_heading else topic))
         if kind == "notes":
             slides[-1].notes.append(html)
         elif kind != "skip" and str(tree).strip():
@@ -44,20 +45,20 @@ def deal(cells: list[Cell], title: str) -> list[Slide]:
         for heading in headings:
             topic = Markup(f"<h2>{heading.decode_contents()}</h2>")
             section = topic if heading.name in ("h1", "h2") else section
-        if notes:  # An exercise's heading ends with its cell.
+        if notes:  # An exercise's heading does not apply to later slides.
             topic = section
     return slides or [Slide(section)]
 
 
 def warn_of_overflow(deck: list[Slide], lesson: str) -> None:
     for number, slide in enumerate(deck, 1):
-        if _height("".join(html for _, html in slide.body)) > _TOO_MANY:
-            where = f"{lesson}: slide {number} ({plain(soup(slide.heading))})"
+        if _estimate_height("".join(html for _, html in slide.body)) > _OVERFLOW_LINES:
+            where = f"{lesson}: slide {number} ({element_text(soup(slide.heading))})"
             print(f"{where} holds too much, and will scroll. Split it.", file=sys.stderr)
 
 
-def _pieces(cells: list[Cell]) -> Iterator[tuple[str | None, Markup, Markup]]:
-    """Split prose that has no slide type into paragraphs, which can go on different slides."""
+def _blocks(cells: list[RenderedCell]) -> Iterator[tuple[str | None, Markup, Markup]]:
+    """Yield (slide type, HTML, notes), splitting prose with no slide type into paragraphs."""
     for cell in cells:
         if cell.slide_type or not cell.is_prose:
             yield cell.slide_type, cell.slide, cell.notes
@@ -68,11 +69,11 @@ def _pieces(cells: list[Cell]) -> Iterator[tuple[str | None, Markup, Markup]]:
             yield from ((None, Markup(block), Markup()) for block in blocks if block.strip())
 
 
-def _height(html: str) -> float:
-    """Guess how many lines of prose something is as tall as."""
+def _estimate_height(html: str) -> float:
+    """Estimate the rendered height of HTML, in lines of prose."""
     tree = soup(html)
     maths = sum(2.2 + 0.7 * tag.extract().text.count("\\\\") for tag in tree.select(".display"))
-    texts = [plain(tag) for tag in tree.select("p, li, tr, summary")]
+    texts = [element_text(tag) for tag in tree.select("p, li, tr, summary")]
     prose = sum(math.ceil(len(text) / 85) + 0.3 for text in texts if text)
     code = sum(0.65 * tag.text.count("\n") + 1.4 for tag in tree.select("pre"))
     return prose + code + maths + 9 * len(tree.select("img:not(.stills img), video"))

@@ -1,1 +1,1 @@
-"""Finding, reading and running notebooks."""
+"""Finding, parsing, running and writing notebooks. All the subcommands use this package."""

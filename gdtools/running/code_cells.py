@@ -14,22 +14,27 @@ from .statements import Statement, split
 class CodeCell:
     source: str  # as Python, with IPython's magics translated
     statements: list[Statement] = field(default_factory=list)
-    error: str = ""  # why it is not Python
+    error: str = ""  # the error message, if the cell cannot be parsed
 
 
-Place = tuple[int, int]  # the index of a cell, and of a statement in it
+Position = tuple[int, int]  # the index of a cell, and of a statement in it
 
 
 def parse(notebook: NotebookNode) -> dict[int, CodeCell]:
+    """Return the notebook's parsed code cells, by cell index."""
     cells = enumerate(notebook.cells)
     return {index: _parse_cell(cell.source) for index, cell in cells if cell.cell_type == "code"}
 
 
-def statements(cells: dict[int, CodeCell]) -> dict[Place, Statement]:
-    return {(i, j): it for i, cell in cells.items() for j, it in enumerate(cell.statements)}
+def statements_by_position(cells: dict[int, CodeCell]) -> dict[Position, Statement]:
+    return {
+        (i, j): statement
+        for i, cell in cells.items()
+        for j, statement in enumerate(cell.statements)
+    }
 
 
-@lru_cache(maxsize=512)  # most cells are the lesson's own, and the same for the whole class
+@lru_cache(maxsize=512)  # most cells are identical in every student's notebook
 def _parse_cell(source: str) -> CodeCell:
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -4,27 +4,28 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .output import record_name
+from .output import manifest_name
 
 EARLIER_EDITIONS = "earlier-editions"  # where `start --update` keeps the old notebooks
-# A folder with one of these in it holds nobody's work.
-_SIGNS = ("pyvenv.cfg", record_name("build"), record_name("grade"))
+# These files identify a virtual environment, or the output folder of `build` or `grade`.
+_IGNORED_FOLDER_MARKERS = ("pyvenv.cfg", manifest_name("build"), manifest_name("grade"))
 
 
 def walk(folder: Path) -> Iterator[Path]:
-    """Yield the files under a folder, but no checkpoint, cache, environment or built site."""
+    """Yield the files under a folder, skipping hidden files and the folders that `is_ignored`."""
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in sorted(folders) if not is_clutter(Path(parent, name))]
+        folders[:] = [name for name in sorted(folders) if not is_ignored(Path(parent, name))]
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
 
 
-def is_clutter(path: Path) -> bool:
+def is_ignored(path: Path) -> bool:
+    """Return whether a path is hidden, a cache, a backup, an environment or a command's output."""
     hidden = path.name.startswith((".", "__pycache__", "__MACOSX", EARLIER_EDITIONS))
-    return hidden or any((path / sign).exists() for sign in _SIGNS)
+    return hidden or any((path / marker).exists() for marker in _IGNORED_FOLDER_MARKERS)
 
 
-def find(paths: Iterable[Path]) -> list[Path]:
-    """List the files named and the notebooks under the folders named, each once."""
+def find_notebooks(paths: Iterable[Path]) -> list[Path]:
+    """Return the given files and the notebooks under the given folders, without duplicates."""
     found: dict[str, Path] = {}
     for path in paths:
         if not path.exists():

@@ -19,43 +19,43 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from . import processes
-from .notebooks import clear, describe
+from .notebooks import clear_outputs, describe_cell
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
-# nbclient logs what it also raises, and the commands report that in their own words.
-_QUIET = logging.Logger("gdcourse", level=logging.CRITICAL)
+# nbclient logs each error that it raises. The commands report those errors themselves.
+_SILENT_LOGGER = logging.Logger("gdcourse", level=logging.CRITICAL)
 
 
 @contextmanager
-def kernel(notebook: NotebookNode, folder: Path, first: str = "") -> Iterator[NotebookClient]:
-    """Start this interpreter's own kernel in a folder, whichever kernel the notebook names."""
-    ensure_event_loop(prefer_selector_loop=True)  # Windows's default loop does not suit ZeroMQ
-    with TemporaryDirectory(prefix="gdcourse-", ignore_cleanup_errors=True) as private:
+def kernel(notebook: NotebookNode, folder: Path, setup_code: str = "") -> Iterator[NotebookClient]:
+    """Start a kernel of the current interpreter in `folder`, ignoring the notebook's kernelspec."""
+    ensure_event_loop(prefer_selector_loop=True)  # ZeroMQ cannot use Windows's default loop
+    with TemporaryDirectory(prefix="gdcourse-", ignore_cleanup_errors=True) as ipython_dir:
         manager = AsyncKernelManager(
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
-            connection_file=str(Path(private, "kernel.json")),
+            connection_file=str(Path(ipython_dir, "kernel.json")),
             cache_ports=True,  # kernels that start together must not pick the same ports
-            log=_QUIET,
+            log=_SILENT_LOGGER,
         )
         client = NotebookClient(
-            notebook, manager, record_timing=False, shutdown_kernel="immediate", log=_QUIET
+            notebook, manager, record_timing=False, shutdown_kernel="immediate", log=_SILENT_LOGGER
         )
         with client.setup_kernel(
             cleanup_kc=True,
             cwd=folder,
-            env={**os.environ, "IPYTHONDIR": private},  # no personal start-up files
+            env={**os.environ, "IPYTHONDIR": ipython_dir},  # no personal start-up files
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         ):
-            if first:
+            if setup_code:
                 connection: Any = client.kc
-                connection.execute(first, silent=True, stop_on_error=False)
+                connection.execute(setup_code, silent=True, stop_on_error=False)
             yield client
 
 
-def _failures(client: NotebookClient) -> Iterator[tuple[int, str]]:
-    """Run the cells for as long as the kernel lives. Yield each failure, with its cell's index."""
+def _execute_cells(client: NotebookClient) -> Iterator[tuple[int, str]]:
+    """Run the cells until the kernel dies. Yield the index and a description of each failure."""
     for index, cell in enumerate(client.nb.cells):
         try:
             client.execute_cell(cell, index)
@@ -63,42 +63,42 @@ def _failures(client: NotebookClient) -> Iterator[tuple[int, str]]:
             yield index, "crashed the kernel"
             return
         except CellExecutionError as error:
-            yield index, _in_words(error)
-        else:  # a figure that fails while it is being drawn does not fail its cell
+            yield index, _describe_error(error)
+        else:  # an error while rendering a figure appears only in the outputs
             errors = [output for output in cell.get("outputs", []) if "ename" in output]
             if errors and "raises-exception" not in cell.metadata.get("tags", []):
-                yield index, _in_words(errors[0])
+                yield index, _describe_error(errors[0])
 
 
-def _in_words(error: CellExecutionError | NotebookNode) -> str:
+def _describe_error(error: CellExecutionError | NotebookNode) -> str:
     if error.ename == "StdinNotImplementedError":
         return "called input(), which nobody is there to answer"
-    # IPython names each cell's file with a number that means nothing to a reader.
+    # Remove IPython's temporary file name for the cell.
     reason = re.sub(r"\(\d+\.py, ", "(", error.evalue[:500])
     return f"raised {error.ename}: {reason}"
 
 
 def execute(
-    notebook: NotebookNode, folder: Path, stop: Event | None = None, first: str = ""
+    notebook: NotebookNode, folder: Path, stop: Event | None = None, setup_code: str = ""
 ) -> None:
-    """Run a notebook in a folder and replace its outputs. A ValueError names a cell that fails.
+    """Run a notebook in a folder and replace its outputs. Raise a ValueError if a cell fails.
 
-    `first` is code to run unseen before the cells.
+    `setup_code` runs silently before the first cell.
     """
-    clear(notebook)
-    with kernel(notebook, folder, first) as client:
+    clear_outputs(notebook)
+    with kernel(notebook, folder, setup_code) as client:
         manager: Any = client.km
-        settings = str(Path(manager.connection_file).parent)
-        with closing(processes.Watch(manager.provisioner.pid, settings, stop or Event())):
-            for index, failure in _failures(client):
-                raise ValueError(f"{describe(notebook.cells[index], index)} {failure}")
+        ipython_dir = str(Path(manager.connection_file).parent)
+        with closing(processes.Watchdog(manager.provisioner.pid, ipython_dir, stop or Event())):
+            for index, failure in _execute_cells(client):
+                raise ValueError(f"{describe_cell(notebook.cells[index], index)} {failure}")
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = _tidy(cell.outputs)
+            cell.outputs = _clean_outputs(cell.outputs)
 
 
-def _tidy(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """Drop widget views, which are blank with no kernel, and join text that arrived in pieces."""
+def _clean_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """Remove widget views, which need a running kernel, and merge consecutive stream outputs."""
     kept: list[NotebookNode] = []
     for output in outputs:
         output.get("data", {}).pop(_WIDGET_VIEW, None)

@@ -1,4 +1,4 @@
-"""A notebook as a document: read it, clear it, write it, and look at its cells."""
+"""Read, encode and inspect notebook files."""
 
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,7 @@ KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": 
 
 
 def read(path: Path) -> NotebookNode:
-    """Read a notebook, forgiving the small departures from the schema that JupyterLab forgives."""
+    """Read a notebook, accepting the minor schema violations that JupyterLab accepts."""
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path.name} is larger than the limit of {MAX_BYTES // 2**20} MiB")
     content = path.read_bytes()
@@ -20,30 +20,30 @@ def read(path: Path) -> NotebookNode:
         notebook = nbformat.convert(nbformat.reader.reads(content), 4)
         if not all(cell.cell_type and isinstance(cell.source, str) for cell in notebook.cells):
             raise TypeError("a cell has no text")
-    except Exception as error:  # nbformat raises whatever the file's shape happens to cause
+    except Exception as error:  # a malformed file can make nbformat raise any exception
         raise ValueError(f"{path.name} is not a Jupyter notebook, or is damaged") from error
     return notebook
 
 
 def encode(notebook: NotebookNode) -> bytes:
-    """Give the bytes of a notebook's file, the same on every system."""
+    """Serialize a notebook to bytes that are identical on every platform."""
     if notebook.nbformat_minor >= 5:
-        _give_ids(notebook.cells)
+        _assign_unique_ids(notebook.cells)
     return f"{nbformat.writes(notebook)}\n".encode()
 
 
-def _give_ids(cells: list[NotebookNode]) -> None:
-    """Give each cell an id of its own, which some editors fail to do."""
+def _assign_unique_ids(cells: list[NotebookNode]) -> None:
+    """Replace missing and duplicate cell ids, which some editors write."""
     present, used = {cell.get("id") for cell in cells}, set()
-    spare = (name for number in count(1) if (name := f"cell-{number}") not in present)
+    unused_ids = (name for number in count(1) if (name := f"cell-{number}") not in present)
     for cell in cells:
         if not cell.get("id") or cell.id in used:
-            cell.id = next(spare)
+            cell.id = next(unused_ids)
         used.add(cell.id)
 
 
-def clear(notebook: NotebookNode) -> None:
-    """Remove all that an earlier run left in a notebook."""
+def clear_outputs(notebook: NotebookNode) -> None:
+    """Remove outputs, execution counts, timings and widget state."""
     notebook["metadata"].pop("widgets", None)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
@@ -52,16 +52,17 @@ def clear(notebook: NotebookNode) -> None:
 
 
 def code(notebook: NotebookNode) -> str:
+    """Return the source of all the code cells, joined by newlines."""
     return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
 
 
-def describe(cell: NotebookNode, index: int) -> str:
-    """Name a cell by its number, as JupyterLab's status bar counts, and by how it begins."""
+def describe_cell(cell: NotebookNode, index: int) -> str:
+    """Return a cell's number, counted from 1 as in JupyterLab, and the start of its first line."""
     first_line = cell.source.strip().partition("\n")[0]
     return f"cell {index + 1} ({first_line[:50]})"
 
 
 def glossary_notebook(text: str) -> NotebookNode:
-    """Make a notebook of it, because Jupyter opens a Markdown file as raw text."""
+    """Wrap the glossary in a notebook, because Jupyter opens a Markdown file as raw text."""
     metadata = {"kernelspec": KERNEL, "gdcourse": {"exercises": []}}
     return new_notebook(cells=[new_markdown_cell(text, id="glossary")], metadata=metadata)

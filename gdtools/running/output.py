@@ -1,4 +1,4 @@
-"""Write files so that nobody's work is lost, whatever is in the way and whenever it stops."""
+"""Write files atomically, and never overwrite a file that the user created or edited."""
 
 import json
 import os
@@ -11,79 +11,80 @@ from hashlib import sha256
 from pathlib import Path
 
 
-def record_name(command: str) -> str:
+def manifest_name(command: str) -> str:
+    """Return the name of the manifest, which lists the files that a command wrote."""
     return f".gdcourse-{command}.json"
 
 
 @dataclass(frozen=True)
-class Output:
-    """A command's `--out` folder, where it replaces or deletes only what it wrote itself."""
+class OutputFolder:
+    """A command's `--out` folder. Only unmodified files in its manifest are replaced or deleted."""
 
     folder: Path
     command: str
 
     def check(self, names: Iterable[str]) -> None:
-        """Refuse if writing these files would replace one that is not our own, unchanged."""
-        ours = {digest for _, digest in self._recorded()}
+        """Raise a ValueError if one of these paths has a file that the user created or edited."""
+        known_digests = {digest for _, digest in self._read_manifest()}
         for path in (self.folder / name for name in names):
             blocked = [parent for parent in path.parents if parent.is_file()]
-            if blocked or (path.exists() and _digest(path) not in ours):
+            if blocked or (path.exists() and _digest(path) not in known_digests):
                 raise ValueError(
                     f"{(blocked or [path])[0]} is in the way: {self.command} did not write it, or "
                     "it has been changed since. Move it, or choose another --out"
                 )
 
     def write(self, files: Mapping[str, bytes]) -> None:
-        """Make the folder hold these files, and none that is left over from an earlier run."""
+        """Write these files, and delete those from an earlier run that are no longer wanted."""
         self.check(files)
-        old = self._recorded()
+        old = self._read_manifest()
         new = [(name, sha256(content).hexdigest()) for name, content in files.items()]
-        # Recorded first, so that the run after an interrupted one still knows its own files.
-        self._put(record_name(self.command), json.dumps(old + new).encode())
+        # Update the manifest first, so that it covers every file even if this run is interrupted.
+        self._write_file(manifest_name(self.command), json.dumps(old + new).encode())
         for name, digest in old:
             path = self.folder / name
             inside = path.resolve().is_relative_to(self.folder.resolve())
             if name not in files and inside and _digest(path) == digest:
                 path.unlink()
-                with suppress(OSError):  # it holds other files
+                with suppress(OSError):  # the folder is not empty
                     path.parent.rmdir()
         for name, content in files.items():
-            self._put(name, content)
-        self._put(record_name(self.command), json.dumps(new).encode())
+            self._write_file(name, content)
+        self._write_file(manifest_name(self.command), json.dumps(new).encode())
 
-    def _recorded(self) -> list[tuple[str, str]]:
-        record = self.folder / record_name(self.command)
+    def _read_manifest(self) -> list[tuple[str, str]]:
+        manifest = self.folder / manifest_name(self.command)
         try:
-            entries = json.loads(record.read_bytes()) if record.exists() else []
+            entries = json.loads(manifest.read_bytes()) if manifest.exists() else []
             return [(str(name), str(digest)) for name, digest in entries]
         except (ValueError, TypeError):
-            raise ValueError(f"{record} is damaged: choose another --out") from None
+            raise ValueError(f"{manifest} is damaged: choose another --out") from None
 
-    def _put(self, name: str, content: bytes) -> None:
-        put(self.folder / name, content)
+    def _write_file(self, name: str, content: bytes) -> None:
+        write_atomically(self.folder / name, content)
 
 
-def put(path: Path, content: bytes) -> None:
-    """Write aside first, so that neither a full disk nor Ctrl-C can leave half a file."""
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write a temporary file and rename it, so that a failure cannot leave a partial file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".gdcourse-draft-{os.getpid()}")
+    temporary = path.with_name(f".gdcourse-draft-{os.getpid()}")
     try:
-        draft.write_bytes(content)
+        temporary.write_bytes(content)
         if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def replace(path: Path, before: bytes, after: bytes) -> None:
-    """Rewrite someone's file, unless it is read-only or no longer holds `before`."""
+def replace_if_unchanged(path: Path, before: bytes, after: bytes) -> None:
+    """Write `after` to a file. Raise a ValueError if it is read-only or differs from `before`."""
     if not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise ValueError("it is read-only")
     if path.read_bytes() != before:
         raise ValueError("it was edited meanwhile")
     if after != before:
-        put(path.resolve(), after)
+        write_atomically(path.resolve(), after)
 
 
 def _digest(path: Path) -> str | None:

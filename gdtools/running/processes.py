@@ -1,4 +1,4 @@
-"""Work side by side, hold a process to its limits, and leave none behind."""
+"""Run jobs in parallel, and enforce time and memory limits on child processes."""
 
 import math
 import os
@@ -17,8 +17,8 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-def side_by_side(work: Callable[[S, Event], T], items: Sequence[S]) -> list[T]:
-    """Call `work(item, stop)` for each item. An exception or Ctrl-C sets `stop`, and ends all."""
+def run_in_parallel(work: Callable[[S, Event], T], items: Sequence[S]) -> list[T]:
+    """Call `work(item, stop)` for each item in threads. An exception or Ctrl-C sets `stop`."""
     # A container or a shared server may allow fewer cores than the machine has.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     pool, stop = ThreadPoolExecutor(min(cores or 1, MAX_WORKERS)), Event()
@@ -27,7 +27,7 @@ def side_by_side(work: Callable[[S, Event], T], items: Sequence[S]) -> list[T]:
         pending = set(jobs)
         with tqdm(total=len(jobs), unit="notebook", delay=2, leave=False) as progress:
             while pending:
-                done, pending = wait(pending, 0.5)  # on Windows, Ctrl-C cannot end an endless wait
+                done, pending = wait(pending, 0.5)  # on Windows, Ctrl-C needs a timed wait
                 for job in done:
                     job.result()
                 progress.update(len(done))
@@ -37,22 +37,25 @@ def side_by_side(work: Callable[[S, Event], T], items: Sequence[S]) -> list[T]:
     return [job.result() for job in jobs]
 
 
-class Watch:
-    """Kills a process and its offspring at a limit, on `stop`, or when it is closed.
+class Watchdog:
+    """Kills a process and its descendants when it exceeds a limit, on `stop`, or on `close`.
 
-    `settings` is the process's own IPYTHONDIR, by which even a detached child is known.
+    `ipython_dir` is the process's unique IPYTHONDIR. Children inherit that variable, so it
+    identifies even those that have detached.
     """
 
-    def __init__(self, pid: int, settings: str, stop: Event, memory: float = math.inf) -> None:
-        self.deadline = math.inf  # by time.monotonic; its owner may move it
-        self.late = self.too_large = False
-        self._process, self._older = psutil.Process(pid), set(psutil.pids())
-        self._settings, self._stop, self._memory = settings, stop, memory
+    def __init__(
+        self, pid: int, ipython_dir: str, stop: Event, max_memory: float = math.inf
+    ) -> None:
+        self.deadline = math.inf  # a `time.monotonic` value, which the caller may change
+        self.timed_out = self.out_of_memory = False
+        self._process, self._pids_at_start = psutil.Process(pid), set(psutil.pids())
+        self._ipython_dir, self._stop, self._max_memory = ipython_dir, stop, max_memory
         self._closed = Event()
-        self._thread = Thread(target=self._patrol)
+        self._thread = Thread(target=self._monitor)
         self._thread.start()
 
-    def offspring(self) -> list[psutil.Process]:
+    def descendants(self) -> list[psutil.Process]:
         try:
             return self._process.children(recursive=True)
         except psutil.Error:
@@ -62,21 +65,25 @@ class Watch:
         self._closed.set()
         self._thread.join()
 
-    def _patrol(self) -> None:
-        while not (self.late or self.too_large or self._stop.is_set() or self._closed.wait(0.2)):
-            self.late = time.monotonic() > self.deadline
-            self.too_large = sum(map(_memory, [self._process, *self.offspring()])) > self._memory
-        for process in [self._process, *self.offspring()]:
+    def _monitor(self) -> None:
+        while not (
+            self.timed_out or self.out_of_memory or self._stop.is_set() or self._closed.wait(0.2)
+        ):
+            self.timed_out = time.monotonic() > self.deadline
+            self.out_of_memory = (
+                sum(map(_resident_memory, [self._process, *self.descendants()])) > self._max_memory
+            )
+        for process in [self._process, *self.descendants()]:
             with suppress(psutil.Error):
                 process.kill()
-        for pid in set(psutil.pids()) - self._older:
+        for pid in set(psutil.pids()) - self._pids_at_start:
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
-                if process.environ().get("IPYTHONDIR") == self._settings:
+                if process.environ().get("IPYTHONDIR") == self._ipython_dir:
                     process.kill()
 
 
-def _memory(process: psutil.Process) -> int:
+def _resident_memory(process: psutil.Process) -> int:
     try:
         return process.memory_info().rss
     except psutil.Error:

@@ -1,4 +1,4 @@
-"""`gdcourse refresh`: run notebooks, and save them with nothing particular to this machine."""
+"""`gdcourse refresh`: run notebooks, and save their outputs with no machine-specific metadata."""
 
 import sys
 from pathlib import Path
@@ -11,7 +11,7 @@ _LANGUAGE = {"name": "python", "pygments_lexer": "ipython3"}
 def refresh(paths: list[Path]) -> int:
     """Refresh every notebook that runs cleanly. The exit status is 1 if any does not."""
     status = 0
-    for path in finding.find(paths):
+    for path in finding.find_notebooks(paths):
         try:
             print(f"{path}: {'updated' if _refresh(path) else 'unchanged'}", flush=True)
         except ValueError as error:
@@ -26,5 +26,5 @@ def _refresh(path: Path) -> bool:
     kernels.execute(notebook, path.parent)
     notebook.metadata.update(kernelspec=notebooks.KERNEL, language_info=_LANGUAGE)
     after = notebooks.encode(notebook)
-    output.replace(path, before, after)
+    output.replace_if_unchanged(path, before, after)
     return after != before

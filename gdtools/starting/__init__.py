@@ -1,1 +1,1 @@
-"""Giving a learner their own copy of the lessons, and opening it."""
+"""The `start` subcommand: copying the lessons for a learner, updating them, and opening them."""

@@ -1,4 +1,4 @@
-"""Find the copies that have a newer edition, and bring them up to it without losing anything."""
+"""Find a learner's outdated lessons and update them, keeping a backup of each."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,48 +10,50 @@ from nbformat import NotebookNode
 from ..course_files import GLOSSARY
 from ..running import finding, notebooks, output
 from . import editions
-from .carrying import carried
+from .merging import merge_work
 
 
 def outdated(
-    folder: Path, today: dict[str, NotebookNode]
+    folder: Path, current_lessons: dict[str, NotebookNode]
 ) -> Iterator[tuple[Path, editions.Origin]]:
-    """Yield the outdated lessons directly in a folder, whatever they are called now."""
+    """Yield the outdated lessons directly in a folder, including renamed ones."""
     for path in sorted(folder.iterdir()):
         if finding.is_notebook(path) and not path.name.startswith("."):
-            with suppress(ValueError, OSError):  # what cannot be read is left alone
+            with suppress(ValueError, OSError):  # skip unreadable files
                 copy = notebooks.read(path)
-                origin = editions.origin(copy, today)
-                if origin and editions.is_outdated(copy, origin, today):
+                origin = editions.origin(copy, current_lessons)
+                if origin and editions.is_outdated(copy, origin, current_lessons):
                     yield path, origin
 
 
-def update(path: Path, origin: editions.Origin, today: dict[str, NotebookNode]) -> Path:
-    """Replace a copy by the new edition with its work, and return where the old one is kept.
+def update(path: Path, origin: editions.Origin, current_lessons: dict[str, NotebookNode]) -> Path:
+    """Replace a copy with the new edition and the learner's work. Return the backup's path.
 
-    The old one is safe before the new one is written, and each file is written in one step.
+    The backup is written first, and both writes are atomic.
     """
     before = path.read_bytes()
-    after = notebooks.encode(carried(notebooks.read(path), origin, today[origin.lesson]))
-    kept = _keep(path, before)
-    output.replace(path, before, after)
-    return kept
+    after = notebooks.encode(
+        merge_work(notebooks.read(path), origin, current_lessons[origin.lesson])
+    )
+    backup = _back_up(path, before)
+    output.replace_if_unchanged(path, before, after)
+    return backup
 
 
-def put_away_old_glossary(folder: Path) -> None:
-    """The first glossary was a Markdown file, which `build` would take for a teacher's own."""
+def archive_old_glossary(folder: Path) -> None:
+    """Move version 0.1.0's glossary.md to the backups, or `build` would use it as a teacher's."""
     path = folder / GLOSSARY.name
     text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     if editions.fingerprint(text) == editions.first_edition()[GLOSSARY.name]:
-        _keep(path, path.read_bytes())
+        _back_up(path, path.read_bytes())
         path.unlink()
 
 
-def _keep(path: Path, content: bytes) -> Path:
-    shelf = path.with_name(finding.EARLIER_EDITIONS)
+def _back_up(path: Path, content: bytes) -> Path:
+    backup_folder = path.with_name(finding.EARLIER_EDITIONS)
     names = (path.name if n == 1 else f"{path.stem} ({n}){path.suffix}" for n in count(1))
-    kept = next(
-        p for p in map(shelf.joinpath, names) if not p.exists() or p.read_bytes() == content
+    backup = next(
+        p for p in map(backup_folder.joinpath, names) if not p.exists() or p.read_bytes() == content
     )
-    output.put(kept, content)
-    return kept
+    output.write_atomically(backup, content)
+    return backup

@@ -14,7 +14,7 @@ import nbformat
 from gdcourse.exercises import latest, registry
 from gdcourse.plots import figures
 from gdtools.course_files import LESSONS
-from gdtools.running import tasks
+from gdtools.running.exercise_cells import find_exercises
 
 NOTEBOOKS = {path.stem: nbformat.read(path, 4) for path in sorted(LESSONS.glob("*.ipynb"))}
 
@@ -26,7 +26,7 @@ def code_cells(lesson, tag=None):
 
 def exercise_cells(lesson):
     notebook = NOTEBOOKS[lesson]
-    return {task.name: notebook.cells[task.cell] for task in tasks.set_in(notebook)}
+    return {task.name: notebook.cells[task.cell] for task in find_exercises(notebook)}
 
 
 def run(source, names):
@@ -45,7 +45,7 @@ def run(source, names):
 def filled_in(cell):
     if "exercise" not in cell.metadata.get("tags", []):
         return cell.source
-    [task] = tasks.set_in(nbformat.v4.new_notebook(cells=[cell]))
+    [task] = find_exercises(nbformat.v4.new_notebook(cells=[cell]))
     return f"{registry[task.name].code}\n{cell.source.splitlines()[-1]}"
 
 

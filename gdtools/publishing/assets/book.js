@@ -11,7 +11,7 @@ for (const image of document.querySelectorAll("picture img")) {
   image.addEventListener("click", () => image.classList.toggle("enlarged"));
 }
 
-// Typesetting moves what the address points to.
+// Typesetting changes the layout, so scroll to the URL's target again afterwards.
 typeset.then(() => {
   const target = document.querySelector(":target");
   target?.closest("details")?.toggleAttribute("open", true);

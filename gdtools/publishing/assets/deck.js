@@ -3,7 +3,7 @@ const slides = document.querySelector(".slides");
 // A deck prints as it is, so reveal.js's own way of printing is not wanted.
 if (location.search.includes("print-pdf")) history.replaceState(null, "", location.pathname);
 
-// Code is as large as it can be without wrapping, or crowding its slide.
+// Choose the largest code font at which no line wraps and the slide does not overflow.
 function fit(slide) {
   const answers = [...slide.querySelectorAll(".cell details:not([open])")];
   const code = [...slide.querySelectorAll(".cell pre")];

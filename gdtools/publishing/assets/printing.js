@@ -1,4 +1,4 @@
-// Paper cannot be unfolded, so answers and asides are printed open. An exercise's help is not.
+// Expand collapsed sections for printing, except for an exercise's hints and solution.
 addEventListener("beforeprint", () => {
   const folded = document.querySelectorAll(":is(article, .cell) details:not([open], .help *)");
   const unfold = (open) => folded.forEach((part) => (part.open = open));

@@ -25,17 +25,17 @@ const index = lunr(function () {
 
 // In "what is an epoch", only one word matters.
 const typed = query.toLowerCase().match(WORD) ?? [];
-const telling = typed.filter((word) => lunr.stopWordFilter(new lunr.Token(word)));
-const words = (telling.length ? telling : typed).map(stem);
+const keywords = typed.filter((word) => lunr.stopWordFilter(new lunr.Token(word)));
+const words = (keywords.length ? keywords : typed).map(stem);
 
 // Every word must be there: whole, or else as the start of a word, or else with a letter wrong.
 let hits = [];
 for (const leeway of [{}, { wildcard: lunr.Query.wildcard.TRAILING }, { editDistance: 1 }]) {
   if (hits.length || !words.length) break;
-  hits = index.query((asking) =>
+  hits = index.query((lunrQuery) =>
     words.forEach((word) => {
       const allowed = word.length > 3 ? leeway : {};
-      asking.term(word, { presence: lunr.Query.presence.REQUIRED, ...allowed });
+      lunrQuery.term(word, { presence: lunr.Query.presence.REQUIRED, ...allowed });
     }),
   );
 }

@@ -6,7 +6,7 @@ for (const figure of document.querySelectorAll(".sweep")) {
     figure.querySelector(tag),
   );
   let timer, preloaded;
-  // The front page's plays by itself, unless the reader has asked for less motion.
+  // The front page's recording autoplays, unless the reader has asked for less motion.
   let looping = figure.matches("main > *") && !matchMedia("(prefers-reduced-motion)").matches;
 
   const show = (position) => {
@@ -31,7 +31,7 @@ for (const figure of document.querySelectorAll(".sweep")) {
       if (scrubber.value === scrubber.max && !looping) pause();
     }, 300);
   };
-  const byHand = (act) => (event) => {
+  const onUserInput = (act) => (event) => {
     looping = false;
     act(event);
   };
@@ -40,8 +40,8 @@ for (const figure of document.querySelectorAll(".sweep")) {
     show(position);
   };
 
-  button.addEventListener("click", byHand(() => (timer ? pause() : play())));
-  scrubber.addEventListener("input", byHand(() => stopAt(scrubber.valueAsNumber)));
+  button.addEventListener("click", onUserInput(() => (timer ? pause() : play())));
+  scrubber.addEventListener("input", onUserInput(() => stopAt(scrubber.valueAsNumber)));
   figure.addEventListener("show", ({ detail }) => stopAt(detail));
   new IntersectionObserver((changes) => {
     if (!changes.at(-1).isIntersecting) return pause();

@@ -1,37 +1,44 @@
-"""Find the statements above an answer that make what it uses.
+"""Find the earlier statements that an answer in the live book depends on.
 
-The grader runs every statement that could matter, and has time to. A reader is waiting, so here
-a statement is run only if it visibly sets or changes a name that the answer reads, and so on.
+The grader runs every statement that could matter. The book must respond quickly, so it runs only
+those that visibly assign or mutate a name that the answer reads, directly or indirectly.
 """
 
 from ...running.statements import Statement
 
-_LIBRARIES = {"np", "gd", "plots", "plt"}  # to call these changes nothing that an answer reads
-_DEFINITIONS = ("def ", "class ", "lambda")
+_LIBRARIES = {"np", "gd", "plots", "plt"}  # calls on these are assumed to mutate nothing
+_DEFINITION_KEYWORDS = ("def ", "class ", "lambda")
 
 
-def needed(every: list[Statement], first: int) -> list[int]:
-    """List the statements before number `first` that those from there on depend on."""
-    generators = {name for each in every if "default_rng(" in each.text for name in each.binds}
-    makers: dict[str, list[int]] = {}
-    for index, each in enumerate(every):
-        changes = each.alters | each.acts_on | (each.reads & generators)
+def needed_statements(all_statements: list[Statement], first: int) -> list[int]:
+    """Return the indices below `first` that the statements from `first` onwards depend on."""
+    generators = {
+        name for each in all_statements if "default_rng(" in each.text for name in each.binds
+    }
+    writers: dict[str, list[int]] = {}
+    for index, each in enumerate(all_statements):
+        changes = each.mutates | each.call_targets | (each.reads & generators)
         for name in each.binds | (changes - _LIBRARIES):
-            makers.setdefault(name, []).append(index)
+            writers.setdefault(name, []).append(index)
 
-    # A statement, and the place at which what it made is used.
-    waiting = [(index, len(every)) for index in range(first, len(every))]
-    waiting += [(index, index) for index, each in enumerate(every) if each.text.endswith(" *")]
-    seen = set(waiting)
-    for index, used_at in waiting:
+    # Pairs of a statement's index and the index at which its result is used.
+    pending = [(index, len(all_statements)) for index in range(first, len(all_statements))]
+    pending += [
+        (index, index) for index, each in enumerate(all_statements) if each.text.endswith(" *")
+    ]
+    seen = set(pending)
+    for index, used_at in pending:
         # A function looks up its variables when it is called, and not when it is defined.
-        is_late = any(word in every[index].text for word in _DEFINITIONS)
-        for name in every[index].reads:
-            for at in {index, used_at} if is_late else {index}:
-                for maker in (maker for maker in reversed(makers.get(name, [])) if maker < at):
-                    if (maker, at) not in seen:
-                        seen.add((maker, at))
-                        waiting.append((maker, at))
-                    if every[maker].is_flat and name in every[maker].binds:
-                        break  # It replaces whatever went before.
+        has_late_binding = any(word in all_statements[index].text for word in _DEFINITION_KEYWORDS)
+        for name in all_statements[index].reads:
+            for at in {index, used_at} if has_late_binding else {index}:
+                for writer in (writer for writer in reversed(writers.get(name, [])) if writer < at):
+                    if (writer, at) not in seen:
+                        seen.add((writer, at))
+                        pending.append((writer, at))
+                    if (
+                        all_statements[writer].binds_unconditionally
+                        and name in all_statements[writer].binds
+                    ):
+                        break  # Earlier assignments are overwritten.
     return sorted({index for index, _ in seen if index < first})

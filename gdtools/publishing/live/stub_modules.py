@@ -1,4 +1,7 @@
-"""What takes the place of matplotlib, pandas and the notebook, none of which a browser has."""
+"""Stubs for `gd.plots`, `gd.read_table`, `gd.hint` and `gd.solution` in the browser.
+
+The real ones need matplotlib, pandas or IPython, which are not available there.
+"""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -13,10 +16,10 @@ import gdcourse as gd
 Tables = dict[str, list[Any]]  # a call of `read_table` -> its x, y and names
 
 
-class NoPictures:
-    """Stands in for `gd.plots`, and for whatever that returns."""
+class PlotsStub:
+    """A stub for `gd.plots`. Every attribute and every call returns the stub itself."""
 
-    asked = False
+    was_called = False
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -24,7 +27,7 @@ class NoPictures:
         return self
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        self.asked = True
+        self.was_called = True
         return self
 
     def __iter__(self) -> Iterator[Any]:
@@ -34,35 +37,43 @@ class NoPictures:
         return [self] * count
 
 
-def recording_reader(tables: Tables) -> Callable[..., Any]:
-    """Make a `read_table` for the build. It notes the course's data, and never a teacher's."""
+def recording_read_table(tables: Tables) -> Callable[..., Any]:
+    """Return a `read_table` that records its results in `tables`, for the course's data only."""
 
     def read_table(path: Any, *args: Any, **kwargs: Any) -> Any:
         table = import_module("gdcourse.tables").read_table(path, *args, **kwargs)
-        if call := _call(path, args, kwargs):
+        if key := _call_key(path, args, kwargs):
             x, y = table.x.tolist(), table.y.tolist()
-            tables[call] = [x, y, table.feature_names, table.target_name]
+            tables[key] = [x, y, table.feature_names, table.target_name]
         return table
 
     return read_table
 
 
-def put_in_place(tables: Tables) -> NoPictures:
+def install(tables: Tables) -> PlotsStub:
+    """Replace the `gd` names with stubs, and return the stub for `gd.plots`."""
+
     def read_table(path: Any, *args: Any, **kwargs: Any) -> gd.datasets.Dataset:
-        if (call := _call(path, args, kwargs)) not in tables:
+        if (key := _call_key(path, args, kwargs)) not in tables:
             raise ModuleNotFoundError("No module named 'pandas'")
-        x, y, features, target = tables[call]
+        x, y, features, target = tables[key]
         return gd.datasets.Dataset(np.array(x), np.array(y), tuple(features), target)
 
-    def point_below(*_: Any) -> None:
+    def print_help_location(*_: Any) -> None:
         print("In the book, the hints and any solution are folded under this box.")
 
-    pictures: Any = NoPictures()
-    sys.modules["gdcourse.plots"] = pictures
-    vars(gd).update(plots=pictures, read_table=read_table, hint=point_below, solution=point_below)
-    return pictures
+    plots_stub: Any = PlotsStub()
+    sys.modules["gdcourse.plots"] = plots_stub
+    vars(gd).update(
+        plots=plots_stub,
+        read_table=read_table,
+        hint=print_help_location,
+        solution=print_help_location,
+    )
+    return plots_stub
 
 
-def _call(path: Any, args: Any, kwargs: Any) -> str:
-    ours = isinstance(path, Path) and path.parent == gd.datasets.path("penguins").parent
-    return repr((path.name, args, kwargs)) if ours else ""
+def _call_key(path: Any, args: Any, kwargs: Any) -> str:
+    """Return the key of a `read_table` call in `Tables`, or "" if the file is not the course's."""
+    is_course_data = isinstance(path, Path) and path.parent == gd.datasets.path("penguins").parent
+    return repr((path.name, args, kwargs)) if is_course_data else ""

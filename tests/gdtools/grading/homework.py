@@ -10,7 +10,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from gdcourse.exercises import registry
-from gdtools.running import notebooks, tasks
+from gdtools.running import exercise_cells, notebooks
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -36,7 +36,7 @@ def save(path, content):
 def answered(path, answer=lambda name: registry[name].code):
     """Read a lesson, and put `answer(name)` in the place of each stub."""
     lesson = notebooks.read(path)
-    for task in tasks.set_in(lesson):
+    for task in exercise_cells.find_exercises(lesson):
         cell = lesson.cells[task.cell]
         cell.source = f"{answer(task.name)}\n\n{cell.source.splitlines()[-1]}"
     return lesson

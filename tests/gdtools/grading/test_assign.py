@@ -12,7 +12,7 @@ import gdcourse as gd
 from gdcourse.checking.values import to_builtin
 from gdcourse.exercises import HANDOUT_FORMAT, load, registry
 from gdtools.cli import main
-from gdtools.grading.scheme import Scheme
+from gdtools.grading.answer_keys import AnswerKeys
 from gdtools.homework import loading
 from gdtools.homework.handout import handout
 from gdtools.running import notebooks
@@ -142,7 +142,7 @@ def test_functions_and_data_are_handed_out_but_no_secret_is(tmp_path):
     assert gd.check("shuffled", lambda m, rng: rng.permutation(m)[::-1]).status == "unmarked"
     assert gd.check("shuffled", lambda m, rng: 1 / 0).status == "wrong"
     assert gd.check("top_speed", 4271).status == "unmarked"
-    assert all(Scheme([file]).key(name).hidden_cases for name in ("height", "shuffled"))
+    assert all(AnswerKeys([file]).key(name).hidden_cases for name in ("height", "shuffled"))
 
 
 @pytest.mark.parametrize("name", [name for name, each in registry.items() if each.cases])

@@ -18,8 +18,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from gdcourse.exercises import Verdict
 from gdtools.cli import main
 from gdtools.course_files import LESSONS
-from gdtools.grading import hosts, report
-from gdtools.grading.result import Result
+from gdtools.grading import process_pool, report
+from gdtools.grading.result import NotebookResult
 from gdtools.running import code_cells, notebooks, scratch
 from tests.machine import CHINESE
 
@@ -193,7 +193,7 @@ def test_a_file_that_is_no_notebook_says_so(graded):
 
 
 def test_endless_work_and_endless_growth_are_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(hosts, "MAX_MEMORY", 2**28)
+    monkeypatch.setattr(process_pool, "MAX_MEMORY", 2**28)
     endless = "while True: print('again'); os.write(1, b'again'); display('again')\n"
     child = detach(tmp_path / "child", env={"SYSTEMROOT": os.environ.get("SYSTEMROOT", "")})
     submit(tmp_path / "class/loop.ipynb", LOSS, child, endless + GRADIENT)
@@ -304,7 +304,9 @@ def test_a_crowded_folder_gives_only_what_the_code_names(tmp_path):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
     code = f"""import helpers; f("7.csv", '../shared.csv', Path("data") / name, "{"x" * 5000}")"""
-    with scratch.holding(scratch.gather(folder, scratch.named_in(code) | {"."}, 100, 1)) as copy:
+    with scratch.temporary_folder(
+        scratch.collect_files(folder, scratch.possible_paths(code) | {"."}, 100, 1)
+    ) as copy:
         assert set(contents(copy.parent)) == {(copy / name).resolve() for name in named}
     assert not copy.exists()
 
@@ -312,7 +314,7 @@ def test_a_crowded_folder_gives_only_what_the_code_names(tmp_path):
 def test_a_small_folder_comes_whole_but_for_its_notebooks(tmp_path):
     submit(tmp_path / "ana/work.ipynb")
     (tmp_path / "ana/run1.csv").touch()
-    with scratch.holding(scratch.gather(tmp_path / "ana", ["."], 1, 1)) as copy:
+    with scratch.temporary_folder(scratch.collect_files(tmp_path / "ana", ["."], 1, 1)) as copy:
         assert [path.name for path in copy.iterdir()] == ["run1.csv"]
 
 
@@ -321,7 +323,7 @@ def test_a_small_folder_comes_whole_but_for_its_notebooks(tmp_path):
 def test_no_text_becomes_a_formula_or_a_second_row(tmp_path_factory, text):
     gradebook = tmp_path_factory.getbasetemp() / "formulas.csv"
     gradebook.unlink(missing_ok=True)
-    report.write_csv({text: Result({"a": Verdict("a", "wrong", "")}, [text])}, gradebook)
+    report.write_csv({text: NotebookResult({"a": Verdict("a", "wrong", "")}, [text])}, gradebook)
     lines = gradebook.read_text(encoding="utf-8-sig").splitlines()
     assert [len(row) for row in csv.reader(lines)] == [6, 6]
     for row in csv.reader(lines):

@@ -9,7 +9,7 @@ import pytest
 
 from gdtools.cli import main
 from gdtools.grading import archives, platforms
-from gdtools.grading.students import Roster
+from gdtools.grading.submissions import StudentFinder
 from tests.gdtools.grading.homework import contents, notebook, rows_of, save
 from tests.machine import CHINESE
 
@@ -201,14 +201,14 @@ def test_students_are_told_apart_however_the_class_is_packed(tmp_path, files, gi
         outer, _, inner = file.partition(":")
         tree[outer] = tree.get(outer, {}) | {inner: "{}"} if inner else "{}"
     write(tmp_path, tree)
-    roster = Roster(tmp_path, ["hw"], [])
-    roster.add([tmp_path / path for path in given.split()])
-    assert sorted(student.name for student in roster.students.values()) == names.split()
+    finder = StudentFinder(tmp_path, ["hw"], [])
+    finder.add([tmp_path / path for path in given.split()])
+    assert sorted(student.name for student in finder.students.values()) == names.split()
 
 
 @pytest.mark.parametrize("name", ["../x", "/x", "a\\..\\..\\x", "C:/x", "large"])
 def test_an_unsafe_zip_of_the_class_stops_the_run(tmp_path, monkeypatch, capsys, name):
-    monkeypatch.setattr(archives, "A_CLASS", archives.Limits(10, 1))
+    monkeypatch.setattr(archives, "CLASS_LIMITS", archives.Limits(10, 1))
     with zipfile.ZipFile(tmp_path / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(name, bytes(2**21 if name == "large" else 1))
     grade(tmp_path, tmp_path / "class.zip", status=1)

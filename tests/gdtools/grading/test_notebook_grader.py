@@ -12,11 +12,11 @@ from gdcourse.checking.checker import check_answer
 from gdcourse.checking.keys import results_agree
 from gdcourse.exercises import registry
 from gdtools.course_files import LESSONS
-from gdtools.grading import dependencies, hosts, run, traces
-from gdtools.grading.marking import Marker, marker_for
-from gdtools.grading.scheme import Scheme
+from gdtools.grading import dependencies, not_tried_notes, notebook_run, process_pool
+from gdtools.grading.answer_keys import AnswerKeys
+from gdtools.grading.notebook_grader import NotebookGrader, open_grader
 from gdtools.homework import loading
-from gdtools.running import code_cells, notebooks, statements, tasks
+from gdtools.running import code_cells, exercise_cells, notebooks, statements
 from tests.gdcourse.exercises.test_exercises import PREDICTIONS, RIGHT, SLIPS
 from tests.gdtools.grading.homework import answered, notebook, save
 
@@ -33,14 +33,16 @@ def halved_by(divisor):
 
 
 @pytest.fixture(scope="module")
-def marker():
-    with marker_for(Scheme(), 60) as made:
+def grader():
+    with open_grader(AnswerKeys(), 60) as made:
         yield made
 
 
-def mark(marker, *cells, names=("half_mse",), files=None, **settings):
-    marker = Marker(marker.scheme, marker.hosts, **{"seconds": marker.seconds, **settings})
-    return marker.mark(notebook(*cells), names, files or {}, Event())
+def mark(grader, *cells, names=("half_mse",), files=None, **settings):
+    grader = NotebookGrader(
+        grader.answer_keys, grader.process_pool, **{"timeout": grader.timeout, **settings}
+    )
+    return grader.grade(notebook(*cells), names, files or {}, Event())
 
 
 HABITS = {
@@ -84,8 +86,8 @@ FILES = {"mine.py": b"K, L = 2, []", "one.txt": b"1", "numpy.py": b"1 / 0"}
 
 
 @pytest.mark.parametrize("habit", HABITS)
-def test_a_right_answer_passes(marker, habit):
-    assert mark(marker, IMPORTS, *HABITS[habit], files=FILES).verdicts["half_mse"].passed
+def test_a_right_answer_passes(grader, habit):
+    assert mark(grader, IMPORTS, *HABITS[habit], files=FILES).verdicts["half_mse"].passed
 
 
 @pytest.mark.parametrize(
@@ -102,24 +104,24 @@ def test_a_right_answer_passes(marker, habit):
         ([f"def half_mse(h, y): return 'x' * 2**25\n{CHECK}"], "wrong"),
     ],
 )
-def test_no_other_answer_does(marker, cells, status):
-    assert mark(marker, IMPORTS, *cells).verdicts["half_mse"].status == status
+def test_no_other_answer_does(grader, cells, status):
+    assert mark(grader, IMPORTS, *cells).verdicts["half_mse"].status == status
 
 
-def test_the_packages_finished_function_is_no_answer(marker):
+def test_the_packages_finished_function_is_no_answer(grader):
     name, names = "numerical_gradient", ["numerical_gradient"]
-    assert not mark(marker, f"from gdcourse import {name}", names=names).tried
-    handed = mark(marker, IMPORTS, f"gd.check('{name}', gd.{name})", names=names)
+    assert not mark(grader, f"from gdcourse import {name}", names=names).tried
+    handed = mark(grader, IMPORTS, f"gd.check('{name}', gd.{name})", names=names)
     assert "course's own" in handed.verdicts[name].summary
 
 
-def test_a_table_of_the_expected_lines_passes_the_check_and_earns_nothing(marker):
+def test_a_table_of_the_expected_lines_passes_the_check_and_earns_nothing(grader):
     key = registry["half_mse"].key()
     table = {str(case[0]): outcome.value for case, outcome in zip(key.cases, key.expected)}
     source = f"def half_mse(h, y): return {table}.get(str(h * 1.0), 0)"
     exec(source, names := {})
     assert gd.check("half_mse", names["half_mse"]).passed
-    verdict = mark(marker, source).verdicts["half_mse"]
+    verdict = mark(grader, source).verdicts["half_mse"]
     assert "not on others" in verdict.summary and not verdict.evidence
 
 
@@ -134,16 +136,16 @@ def accepts(key, number, outcome):
 @pytest.mark.parametrize("name", [name for name, exercise in registry.items() if exercise.cases])
 def test_marking_needs_a_result_that_the_check_does_not_show(name):
     """So no table of the shown results earns the mark, however it is looked up."""
-    shown, key = registry[name].key().expected, Scheme().key(name)
+    shown, key = registry[name].key().expected, AnswerKeys().key(name)
     assert all(accepts(key, number, key.expected[number]) for number in key.hidden_cases)
     assert not all(any(accepts(key, number, each) for each in shown) for number in key.hidden_cases)
 
 
-def test_a_hang_or_a_crash_costs_only_the_answers_that_need_it(marker):
+def test_a_hang_or_a_crash_costs_only_the_answers_that_need_it(grader):
     hangs = "def warm_up(x):\n import time\n time.sleep(99)\ngd.check('warm_up', warm_up)"
     cells = [IMPORTS, "while True: pass", "import os\ntop_speed = os._exit(0)", hangs, ANSWER]
     names = ["top_speed", "warm_up", "half_mse"]
-    result = mark(marker, *cells, names=names, seconds=3 if hosts.FORKING else 8)
+    result = mark(grader, *cells, names=names, timeout=3 if process_pool.USES_FORK else 8)
     assert [verdict.status for verdict in result.verdicts.values()] == ["wrong", "wrong", "passed"]
     assert [note.split(" after")[0] for note in result.notes] == [
         "warm_up timed out",
@@ -151,21 +153,21 @@ def test_a_hang_or_a_crash_costs_only_the_answers_that_need_it(marker):
     ]
 
 
-def test_an_endless_loop_of_checks_is_stopped(marker, monkeypatch):
-    monkeypatch.setattr(run, "STEPS_IN_ALL", 0.05)
-    result = mark(marker, IMPORTS, "while True: gd.check('top_speed', 1)", ANSWER, seconds=40)
+def test_an_endless_loop_of_checks_is_stopped(grader, monkeypatch):
+    monkeypatch.setattr(notebook_run, "NOTEBOOK_TIMEOUT_FACTOR", 0.05)
+    result = mark(grader, IMPORTS, "while True: gd.check('top_speed', 1)", ANSWER, timeout=40)
     assert result.verdicts["half_mse"].passed and "kept calling" in result.notes[0]
 
 
 def test_it_works_with_no_fork(monkeypatch):
-    monkeypatch.setattr(hosts, "FORKING", False)
-    with marker_for(Scheme(), 60) as marker:
-        assert mark(marker, IMPORTS, "np.k = 2", halved_by("np.k")).verdicts["half_mse"].passed
+    monkeypatch.setattr(process_pool, "USES_FORK", False)
+    with open_grader(AnswerKeys(), 60) as grader:
+        assert mark(grader, IMPORTS, "np.k = 2", halved_by("np.k")).verdicts["half_mse"].passed
 
 
-def test_nothing_of_one_student_reaches_the_next(marker):
-    mark(marker, IMPORTS, "np.k = 2", halved_by("np.k"))
-    assert not mark(marker, IMPORTS, halved_by("np.k")).verdicts["half_mse"].passed
+def test_nothing_of_one_student_reaches_the_next(grader):
+    mark(grader, IMPORTS, "np.k = 2", halved_by("np.k"))
+    assert not mark(grader, IMPORTS, halved_by("np.k")).verdicts["half_mse"].passed
 
 
 @pytest.mark.parametrize(
@@ -177,15 +179,15 @@ def test_nothing_of_one_student_reaches_the_next(marker):
         (UNCHECKED.replace("half_mse", "halfmse"), "is missing"),
     ],
 )
-def test_what_looks_like_work_gets_a_note(marker, cell, words):
-    result, stubs = mark(marker, IMPORTS, cell), traces.stubs_of([notebook(STUB)])
+def test_what_looks_like_work_gets_a_note(grader, cell, words):
+    result, stubs = mark(grader, IMPORTS, cell), not_tried_notes.exercise_stubs([notebook(STUB)])
     assert not result.tried
-    assert words in traces.with_traces(result, notebook(IMPORTS, cell), stubs).notes[0]
+    assert words in not_tried_notes.add_notes(result, notebook(IMPORTS, cell), stubs).notes[0]
 
 
 @pytest.mark.parametrize("path", sorted(LESSONS.glob("*.ipynb")), ids=lambda path: path.stem)
 @pytest.mark.sweep
-def test_a_lessons_marks_are_those_of_a_full_run_which_is_not_needed(marker, path):
+def test_a_lessons_marks_are_those_of_a_full_run_which_is_not_needed(grader, path):
     def answer(name):  # right and wrong by turns, and in a learner's own words where there are any
         if name not in RIGHT:
             return registry[name].code
@@ -194,38 +196,39 @@ def test_a_lessons_marks_are_those_of_a_full_run_which_is_not_needed(marker, pat
 
     lesson = answered(path, answer)
     lesson.cells.insert(0, notebook(IMPORTS).cells[0])
-    names = [task.name for task in tasks.set_in(lesson)]
-    quick, full = (mark(marker, *lesson.cells, names=names, every_cell=b) for b in (False, True))
+    names = [task.name for task in exercise_cells.find_exercises(lesson)]
+    quick, full = (mark(grader, *lesson.cells, names=names, every_cell=b) for b in (False, True))
     assert quick.notes == full.notes == []
     assert [v.message for v in quick.verdicts.values()] == [
         v.message for v in full.verdicts.values()
     ]
     for name, verdict in quick.verdicts.items():
         assert verdict.passed == (name not in RIGHT or len(name) % 2 == 0)
-    every = code_cells.statements(code_cells.parse(lesson))
+    every = code_cells.statements_by_position(code_cells.parse(lesson))
     assert not any(
         "plots." in every[place].text
-        for place in dependencies.needed(every, [*names, statements.CHECK])
+        for place in dependencies.needed_statements(every, [*names, statements.CHECK_CALLS])
     )
 
     untouched = notebooks.read(path)
-    result = mark(marker, *untouched.cells, names=names)
+    result = mark(grader, *untouched.cells, names=names)
     assert not result.tried
-    assert traces.with_traces(result, untouched, traces.stubs_of([untouched])).notes == []
+    stubs = not_tried_notes.exercise_stubs([untouched])
+    assert not_tried_notes.add_notes(result, untouched, stubs).notes == []
 
 
 @pytest.mark.sweep
 def test_marking_cases_pass_and_fail_the_same_answers_as_the_check():
-    scheme = Scheme()
+    answer_keys = AnswerKeys()
     for name, sources in RIGHT.items():
         slips = [sources[0].replace(old, new) for old, new, _ in SLIPS[name]]
         for source in sources + [slip for slip in slips if "while" not in slip]:
             exec(f"import numpy as np\n{source}", names := {})
-            assert check_answer(scheme.key(name), wrap_answer(names["f"])).passed == (
+            assert check_answer(answer_keys.key(name), wrap_answer(names["f"])).passed == (
                 source in sources
             )
     for name, (right, _) in PREDICTIONS.items():
-        assert check_answer(scheme.key(name), wrap_answer(right[0])).passed
+        assert check_answer(answer_keys.key(name), wrap_answer(right[0])).passed
 
 
 UNUSUAL = """
@@ -274,13 +277,13 @@ def legs():
 @pytest.fixture(scope="module")
 def teachers(tmp_path_factory):
     path = save(tmp_path_factory.mktemp("own") / "unusual.py", UNUSUAL)
-    with marker_for(Scheme(loading.load_all([path])), 60) as made:
+    with open_grader(AnswerKeys(loading.load_all([path])), 60) as made:
         yield made
 
 
 def test_arguments_and_results_of_any_kind_cross_between_the_processes(teachers):
     names = ["mixed", "model", "spend", "legs"]
-    cells = [teachers.scheme.own[name].code for name in names]
+    cells = [teachers.answer_keys.teacher_exercises[name].code for name in names]
     for _ in range(2):  # the second student gets the whole budget too
         assert all(mark(teachers, *cells, names=names).verdicts.values())
     wrong = mark(teachers, "def model(x): return lambda unseen: unseen", names=["model"])
@@ -299,7 +302,7 @@ texts += [path.read_text() for path in pathlib.Path("../..").rglob("*.py")]
 guesses = [gd.check("legs", guess).message for guess in (8, 9)]
 pathlib.Path({str(report)!r}).write_text(json.dumps([texts, guesses]))
 """
-    real = teachers.scheme.files[0].path
+    real = teachers.answer_keys.files[0].path
     mark(teachers, look, names=["legs"], files={"unusual.py": real, "copy.py": real})
     texts, guesses = json.loads(report.read_bytes())
     assert len(texts) > 1000 and not any("SECRET" in t or "lesson0" in t for t in texts)

@@ -20,7 +20,7 @@ from gdtools.publishing import cells, markup, slides
 from gdtools.publishing.build import build
 from gdtools.publishing.markup import soup
 from gdtools.publishing.site import Site
-from gdtools.running.output import Output
+from gdtools.running.output import OutputFolder
 from tests.machine import CHINESE
 
 ODD = f"1 <b> & {CHINESE} #2" if sys.platform != "win32" else f"1 & {CHINESE} #2"
@@ -241,19 +241,21 @@ def test_a_missing_extra_is_explained(monkeypatch, tmp_path):
 def test_a_picture_from_elsewhere_is_refused(tmp_path, source):
     (tmp_path / "outside.png").touch()
     with pytest.raises(ValueError, match="cell 3 shows .* not in the lessons' folder"):
-        Site(tmp_path / "lessons", {}).linked(f'<img src="{source}">', "cell 3")
+        Site(tmp_path / "lessons", {}).resolve_links(f'<img src="{source}">', "cell 3")
 
 
 def test_a_dead_link_is_reported_and_becomes_text(tmp_path, capsys):
-    assert Site(tmp_path, {}).linked('<a href="gone.ipynb">on</a>', "cell 3") == "on"
+    assert Site(tmp_path, {}).resolve_links('<a href="gone.ipynb">on</a>', "cell 3") == "on"
     assert "cell 3 links to gone.ipynb" in capsys.readouterr().err
 
 
 def test_rebuild_removes_its_own_stale_files_and_nothing_else(tmp_path):
-    Output(tmp_path, "build").write({"a/old": b"1", "b/old": b"2", "b/edited": b"3", "index": b"4"})
+    OutputFolder(tmp_path, "build").write(
+        {"a/old": b"1", "b/old": b"2", "b/edited": b"3", "index": b"4"}
+    )
     (tmp_path / "b" / "edited").write_bytes(b"work")
     (tmp_path / "b" / "copy").write_bytes(b"2")
-    Output(tmp_path, "build").write({"b/new": b"2", "index": b"5"})
+    OutputFolder(tmp_path, "build").write({"b/new": b"2", "index": b"5"})
     left = contents(tmp_path)
     del left[".gdcourse-build.json"]
     assert left == {"b/edited": b"work", "b/copy": b"2", "b/new": b"2", "index": b"5"}
@@ -261,27 +263,27 @@ def test_rebuild_removes_its_own_stale_files_and_nothing_else(tmp_path):
 
 
 def test_rebuild_does_not_overwrite_work_done_in_a_download(tmp_path):
-    Output(tmp_path, "build").write({"index": b"1", "a.ipynb": b"2"})
+    OutputFolder(tmp_path, "build").write({"index": b"1", "a.ipynb": b"2"})
     (tmp_path / "a.ipynb").write_bytes(b"work")
     before = contents(tmp_path)
     with pytest.raises(ValueError, match="a.ipynb is in the way"):
-        Output(tmp_path, "build").write({"index": b"3", "a.ipynb": b"2"})
+        OutputFolder(tmp_path, "build").write({"index": b"3", "a.ipynb": b"2"})
     assert contents(tmp_path) == before
 
 
 def test_an_interrupted_build_does_not_block_the_next(tmp_path, monkeypatch):
-    put = Output._put
+    put = OutputFolder._write_file
 
     def until_b(out, name, content):
         if name == "b":
             raise KeyboardInterrupt
         put(out, name, content)
 
-    Output(tmp_path, "build").write({"a": b"1", "b": b"2"})
+    OutputFolder(tmp_path, "build").write({"a": b"1", "b": b"2"})
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Output, "_put", until_b)
-        Output(tmp_path, "build").write({"a": b"3", "b": b"4"})
-    Output(tmp_path, "build").write({"a": b"5"})
+        patch.setattr(OutputFolder, "_write_file", until_b)
+        OutputFolder(tmp_path, "build").write({"a": b"3", "b": b"4"})
+    OutputFolder(tmp_path, "build").write({"a": b"5"})
     assert contents(tmp_path).keys() == {"a", ".gdcourse-build.json"}
 
 
@@ -311,10 +313,12 @@ def test_formulas_may_span_lines_but_are_not_looked_for_in_code(teach):
 
 
 def dealt(*typed):
-    lesson = [cells.Cell(Markup(), Markup(html), kind, "<pre" not in html) for kind, html in typed]
+    lesson = [
+        cells.RenderedCell(Markup(), Markup(html), kind, "<pre" not in html) for kind, html in typed
+    ]
     return [
         (soup(slide.heading).text, [(k, soup(h).text) for k, h in slide.body], slide.notes)
-        for slide in slides.deal(lesson, "Title")
+        for slide in slides.make_slides(lesson, "Title")
     ]
 
 
@@ -347,10 +351,10 @@ def test_cells_with_no_slide_type_are_split_by_heading_and_length():
 
 def test_an_overflowing_slide_is_named(capsys):
     lesson = [
-        cells.Cell(Markup(), Markup(f"<h2>T</h2>{'<p>word</p>' * lines}"), "slide", True)
+        cells.RenderedCell(Markup(), Markup(f"<h2>T</h2>{'<p>word</p>' * lines}"), "slide", True)
         for lines in (10, 13)
     ]
-    slides.warn_of_overflow(slides.deal(lesson, "Title"), "a.ipynb")
+    slides.warn_of_overflow(slides.make_slides(lesson, "Title"), "a.ipynb")
     assert capsys.readouterr().err.splitlines() == [
         "a.ipynb: slide 2 (T) holds too much, and will scroll. Split it."
     ]

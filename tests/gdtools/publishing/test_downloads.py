@@ -42,14 +42,14 @@ for explorer in [each for each in Out.values() if isinstance(each, Explorer)]:
 def host(tmp_path_factory):
     site = tmp_path_factory.mktemp("host") / "book"
     (site / "notebooks").mkdir(parents=True)
-    (site / downloads.HELPER).write_bytes(downloads.zipped(downloads.helper()))
+    (site / downloads.HELPER_ZIP).write_bytes(downloads.zipped(downloads.helper_files()))
     with served(site) as server:
-        server.zip, server.address = site / downloads.HELPER, downloads.helper_address(server.url)
+        server.zip, server.address = site / downloads.HELPER_ZIP, downloads.helper_url(server.url)
         yield server
 
 
 def download(lesson="00_start_here", address=""):
-    return nbformat.reads(downloads.standing_alone(NOTEBOOKS[lesson], address).decode(), 4)
+    return nbformat.reads(downloads.standalone_notebook(NOTEBOOKS[lesson], address).decode(), 4)
 
 
 def set_up(folder, address="", *flags):
@@ -99,7 +99,7 @@ def test_it_says_what_to_do_if_it_finds_none(folder, host, trouble):
 
 @pytest.mark.parametrize("url", ["https://a.invalid/b", "https://a.invalid/b/index.html"])
 def test_the_sites_address_may_be_written_as_a_browser_shows_it(url):
-    assert downloads.helper_address(url) == "https://a.invalid/b/notebooks/gdcourse.zip"
+    assert downloads.helper_url(url) == "https://a.invalid/b/notebooks/gdcourse.zip"
 
 
 @pytest.mark.parametrize(
@@ -107,18 +107,21 @@ def test_the_sites_address_may_be_written_as_a_browser_shows_it(url):
 )
 def test_other_addresses_are_refused(url):
     with pytest.raises(ValueError, match="--url must be"):
-        downloads.helper_address(url)
+        downloads.helper_url(url)
 
 
 def test_the_zip_has_the_helper_alone_and_the_same_bytes_each_time(host):
-    assert host.zip.read_bytes() == downloads.zipped(downloads.helper())
+    assert host.zip.read_bytes() == downloads.zipped(downloads.helper_files())
     names = ZipFile(io.BytesIO(host.zip.read_bytes())).namelist()
     assert all(name.startswith("gdcourse/") and ".pyc" not in name for name in names)
 
 
 def test_the_grader_need_not_run_the_whole_lesson_because_of_the_set_up_cell():
-    every = code_cells.statements(code_cells.parse(download("13_neural_networks")))
-    needed = [every[place].text for place in dependencies.needed(every, [statements.CHECK])]
+    every = code_cells.statements_by_position(code_cells.parse(download("13_neural_networks")))
+    needed = [
+        every[place].text
+        for place in dependencies.needed_statements(every, [statements.CHECK_CALLS])
+    ]
     assert not any("plots." in text or "find_the_helper" in text for text in needed)
 
 

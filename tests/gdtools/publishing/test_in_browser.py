@@ -8,7 +8,7 @@ import pytest
 
 import gdcourse as gd
 from gdcourse import tables
-from gdtools.publishing.live import in_browser, stand_ins
+from gdtools.publishing.live import in_browser, stub_modules
 from tests.lessons.course import NOTEBOOKS, code_cells, filled_in, solved
 
 SQUARE = "def warm_up(x):\n    return x * x\n"
@@ -88,11 +88,11 @@ def test_an_earlier_answer_that_is_to_blame_is_named(above, note):
 
 def test_only_the_courses_own_tables_are_recorded(tmp_path):
     (tmp_path / "penguins.csv").write_text("a,b\n1,2\n3,5\n", encoding="utf-8")
-    read_table = stand_ins.recording_reader(found := {})
+    read_table = stub_modules.recording_read_table(found := {})
     read_table(tmp_path / "penguins.csv", "b")
     assert found == {}
     real = read_table(gd.datasets.path("engel"), target="foodexp")
-    stand_ins.put_in_place(json.loads(json.dumps(found)))
+    stub_modules.install(json.loads(json.dumps(found)))
     assert np.array_equal(gd.read_table(gd.datasets.path("engel"), target="foodexp").x, real.x)
 
 
@@ -107,14 +107,14 @@ def test_output_is_shown_but_not_without_end():
     assert reply(f"{SQUARE}warm_up(12)\ndisplay(1)")["printed"] == "144\n1\n"
     assert "folded under this box" in reply("gd.hint('warm_up')")["printed"]
     flood = reply(f"{SQUARE}for i in range(10**5): print(i)")
-    assert flood["printed"][in_browser.MOST_PRINTED :] == "\n… and so on"
+    assert flood["printed"][in_browser.MAX_PRINTED :] == "\n… and so on"
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("lesson", [name for name in NOTEBOOKS if name[:2] in "01 03 04 07 10 12"])
 def test_each_array_has_the_value_that_the_whole_lesson_gives_it(lesson):
     whole = dict(solved(lesson)[0])
-    stand_ins.put_in_place({})
+    stub_modules.install({})
     gd.read_table = tables.read_table
     cells = [filled_in(cell) for cell in code_cells(lesson)]
     names = [name for name, value in whole.items() if isinstance(value, np.ndarray)]

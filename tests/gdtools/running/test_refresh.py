@@ -133,7 +133,7 @@ def test_find_takes_each_notebook_once_and_no_leftovers(tmp_path):
     for name in [*wanted, *leftovers]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    found = finding.find([tmp_path, tmp_path / "x/../y/a.ipynb"])
+    found = finding.find_notebooks([tmp_path, tmp_path / "x/../y/a.ipynb"])
     assert found == [tmp_path / name for name in wanted]
 
 

@@ -7,9 +7,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gdtools.cli import main
-from gdtools.running import notebooks, output, tasks
+from gdtools.running import exercise_cells, notebooks, output
 from gdtools.starting import editions
-from gdtools.starting.carrying import carried
+from gdtools.starting.merging import merge_work
 from tests.gdtools.grading.homework import answered, contents, rows_of
 
 RENAMED = "my notes on SGD.ipynb"
@@ -147,12 +147,12 @@ def test_an_answer_under_its_stub_comes_with_what_the_new_edition_dropped():
     first = ["k = 2", "def f(x):\n    return k * x", "unused = 1", stub, "print(k)"]
     origin = editions.Origin("", list(map(editions.fingerprint, first)))
     old = lesson(*first[:4], "a = f(3)", "print(a)", first[4], "mine = 5")
-    new = carried(old, origin, lesson("other = 0", stub, "print(other)"))
+    new = merge_work(old, origin, lesson("other = 0", stub, "print(other)"))
     assert [cell.source.splitlines()[-1] for cell in new.cells if cell.cell_type == "code"] == [
         *["other = 0", check, "k = 2", "    return k * x", "a = f(3)", "print(a)"],
         *["print(other)", "mine = 5"],
     ]
-    assert [task.name for task in tasks.set_in(new)] == ["a"]
+    assert [task.name for task in exercise_cells.find_exercises(new)] == ["a"]
 
 
 def test_a_later_edition_is_noticed_by_its_stamp(tmp_path, monkeypatch, capsys):

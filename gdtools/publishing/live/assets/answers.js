@@ -23,7 +23,7 @@ const answers = {
       return false;
     }
   },
-  // What the last check said, if the answer is still the one that it checked.
+  // The last check's reply, unless the answer has been edited since.
   reply: ({ code, checked }) => (checked?.code === code ? checked?.reply : undefined),
 };
 
@@ -41,8 +41,8 @@ function countPassed() {
 addEventListener("pageshow", countPassed);
 addEventListener("storage", countPassed);
 
-// A downloaded lesson has the reader's answers in it. An editor knows better than the store,
-// which may be full.
+// A downloaded lesson has the reader's answers in it. An editor's text is preferred to
+// localStorage, which may be full.
 beforeSaving.push((bytes, link) => {
   if (!link.pathname.endsWith(".ipynb")) return bytes;
   const notebook = JSON.parse(new TextDecoder().decode(bytes));

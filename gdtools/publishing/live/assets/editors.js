@@ -1,4 +1,4 @@
-// Joins each exercise's text box to the store and to Python. All that is shown is set as text.
+// Connects each exercise's editor to the saved answers and to Python. Output is never set as HTML.
 const editors = [...document.querySelectorAll(".editor")];
 const UNSAVED = "This browser cannot keep your answers. Download the notebook before you leave.";
 
@@ -9,7 +9,7 @@ function withCode(text, className = "") {
   return paragraph;
 }
 
-function shownReply({ printed, error, verdicts = [], notes = [] } = {}) {
+function renderReply({ printed, error, verdicts = [], notes = [] } = {}) {
   const output = [printed, error].filter(Boolean).map((text) => make("pre", text));
   output.forEach((pre) => (pre.className = "printed"));
   const judged = verdicts.map(({ status, heading, summary, evidence }) => {
@@ -40,14 +40,14 @@ for (const editor of editors) {
     const entry = answers.read(key);
     box.value = entry.code ?? box.defaultValue;
     checked = entry.checked;
-    replies.replaceChildren(...shownReply(checked?.reply));
+    replies.replaceChildren(...renderReply(checked?.reply));
     fit();
   };
   const save = () => {
     if (!answers.write(key, { code: box.value, checked })) editor.append(unsaved);
     fit();
   };
-  const say = (text, share) => {
+  const showProgress = (text, share) => {
     replies.ariaBusy = "true";
     replies.replaceChildren(make("progress", "", share ? { value: share } : {}), text);
   };
@@ -64,17 +64,17 @@ for (const editor of editors) {
     }
     setBusy(true);
     replies.classList.remove("stale");
-    say("Checking…");
-    const reply = await python.check({ cells, names }, say);
+    showProgress("Checking…");
+    const reply = await python.check({ cells, names }, showProgress);
     setBusy(false);
     replies.ariaBusy = "false";
-    replies.replaceChildren(...shownReply(reply));
-    if (reply.verdicts) checked = { code, reply }; // A lost connection takes no pass away.
+    replies.replaceChildren(...renderReply(reply));
+    if (reply.verdicts) checked = { code, reply }; // A failed run keeps the earlier verdict.
     save();
     if (!reply.verdicts) replies.classList.remove("stale");
   };
 
-  forPython(box, submit);
+  addPythonKeyBindings(box, submit);
   box.addEventListener("input", save);
   check.addEventListener("click", submit);
   stop.addEventListener("click", () => python.stop?.("Stopped. Your answer is as you left it."));

@@ -1,11 +1,11 @@
 // Python runs in a worker, so the page never freezes. Stopping it ends the worker, and the
 // next check starts another.
-const MOST_SECONDS = 30;
+const TIMEOUT_SECONDS = 30;
 const LESSON = JSON.parse(document.getElementById("lesson").textContent);
 
 const python = {
-  // Resolves to the reply, or to {notes} if there is none. `say(text, share)` shows progress.
-  check(request, say) {
+  // Resolves to the reply, or to {notes} if there is none.
+  check(request, showProgress) {
     if (location.protocol === "file:") {
       const advice = "In the book's folder, run `python -m http.server`, and open the address shown.";
       return Promise.resolve({ notes: [`Check needs the book to be on a web server. ${advice}`] });
@@ -27,13 +27,13 @@ const python = {
       this.worker ??= new Worker(LESSON.worker, { type: "module" });
       this.worker.onerror = () => this.stop?.("Python could not start. Press Check to try again.");
       this.worker.onmessage = ({ data }) => {
-        if (data.progress) say(data.progress, data.share);
+        if (data.progress) showProgress(data.progress, data.share);
         if (data.printed) printed += data.printed;
         if (data.reply) finish(JSON.parse(data.reply));
         if (data.failure) this.stop(data.failure);
         if (data.began) {
-          const why = `Stopped after ${MOST_SECONDS} seconds. Look for a loop that never ends.`;
-          timer = setTimeout(() => this.stop(why), 1000 * MOST_SECONDS);
+          const why = `Stopped after ${TIMEOUT_SECONDS} seconds. Look for a loop that never ends.`;
+          timer = setTimeout(() => this.stop(why), 1000 * TIMEOUT_SECONDS);
         }
       };
       this.worker.postMessage(JSON.stringify({ ...LESSON, ...request }));

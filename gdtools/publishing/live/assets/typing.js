@@ -1,4 +1,4 @@
-// Makes a text box fit for Python: it indents, and it grows with its text.
+// Key bindings for editing Python in a textarea: indentation, and Shift + Enter to check.
 const INDENT = "    ";
 
 // Unlike setting the value, this can be undone with Ctrl + Z.
@@ -8,7 +8,7 @@ function replaceText(box, start, end, text) {
   if (text || start < end) document.execCommand(text ? "insertText" : "delete", false, text);
 }
 
-function forPython(box, submit) {
+function addPythonKeyBindings(box, submit) {
   let escaped = false; // Esc lets the next Tab leave the box.
   box.addEventListener("keydown", (event) => {
     const { selectionStart: start, selectionEnd: end, value } = box;

@@ -1,4 +1,4 @@
-// Loads Python at the first check, and then answers each one. The build adds WHERE.
+// Loads Python at the first check, and then runs each check. The build defines RUNTIME.
 const address = (path) => new URL(path, import.meta.url).href;
 
 function fail(what, error) {
@@ -6,16 +6,16 @@ function fail(what, error) {
   postMessage({ failure: `${what} (${reason}). Press Check to try again.` });
 }
 
-// Pyodide fetches its own files, shows no progress, and waits for ever if one is lost.
-const plainFetch = fetch;
-const progress = `Fetching Python, which is ${Math.round(WHERE.bytes / 1e6)} MB…`;
+// Wrap fetch, because Pyodide reports no download progress and hangs if a download fails.
+const originalFetch = fetch;
+const progress = `Fetching Python, which is ${Math.round(RUNTIME.bytes / 1e6)} MB…`;
 let arrived = 0;
 self.fetch = async (url) => {
   try {
-    const response = await plainFetch(url);
+    const response = await originalFetch(url);
     if (!response.ok) throw new Error(`error ${response.status} from the server`);
     const transform = (chunk, onwards) => {
-      postMessage({ progress, share: (arrived += chunk.length) / WHERE.bytes });
+      postMessage({ progress, share: (arrived += chunk.length) / RUNTIME.bytes });
       onwards.enqueue(chunk);
     };
     const counted = new Response(response.body.pipeThrough(new TransformStream({ transform })));
@@ -28,11 +28,11 @@ self.fetch = async (url) => {
 
 async function start() {
   const bytes = async (path) => (await fetch(address(path))).arrayBuffer();
-  const home = address(WHERE.home);
+  const home = address(RUNTIME.home);
   const [pyodide, numpy, course] = await Promise.all([
     import(`${home}pyodide.mjs`).then(async ({ loadPyodide }) => loadPyodide({ indexURL: home })),
-    bytes(WHERE.numpy),
-    bytes(WHERE.course),
+    bytes(RUNTIME.numpy),
+    bytes(RUNTIME.course),
   ]);
   postMessage({ progress: "Starting Python…" });
   pyodide.unpackArchive(numpy, "wheel");
