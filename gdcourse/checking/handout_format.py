@@ -4,6 +4,10 @@ A handout is Python code: `HEADER`, then any data and functions that it needs, t
 `withheld` for each exercise. Students keep these files, so never rename or remove a name that
 `HEADER` imports, a keyword of `withheld`, or a field of `Outcome`, `Formula` or `Budget`.
 To add one, increase `HANDOUT_FORMAT`, and give it a default so that older handouts still load.
+
+A handout may also contain pickles of the course's public functions and objects, such as `gd.check`
+or a `gd.Network`. A pickle names the module that defines the function or class, so each of those
+must stay importable from its module.
 """
 
 from __future__ import annotations

@@ -19,7 +19,7 @@ from traitlets.config import Config
 
 import gdcourse
 from gdcourse import checking
-from gdcourse.checking import calls, gd_check, values
+from gdcourse.checking import asking, calls, values
 
 from ..running import statements
 from .channel import StudentEndpoint
@@ -52,7 +52,7 @@ class NotebookRunner:
         sys.path.append(folder)  # last, so that a student's numpy.py cannot shadow NumPy
         for name in exercises:
             checking.withheld(name)  # for gd.hint and gd.solution to find
-        gd_check.set_verdict_function(self._request_verdict)
+        asking.set_verdict_function(self._request_verdict)
 
     def run(self, cell: int, source: str, index: int) -> list[str] | None:
         """Run one statement of a cell. If it raises, return the error's class name and message."""

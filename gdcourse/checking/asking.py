@@ -1,4 +1,4 @@
-"""The `gd.check` function."""
+"""The `gd.check` function. Handouts refer to this module by name: see `handout_format`."""
 
 from __future__ import annotations
 
