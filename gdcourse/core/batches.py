@@ -1,4 +1,4 @@
-"""Which rows each step sees."""
+"""Choose the rows of each mini-batch."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from .inputs import Array
 
 
 def shuffled_epochs(m: int, batch_size: int, rng: np.random.Generator) -> Iterator[Array]:
-    """Deal out every row once, short last batch included, then shuffle and deal again."""
+    """Yield batches that use every row once in each epoch. The last of an epoch may be short."""
     while True:
         order = rng.permutation(m)
         for first in range(0, m, batch_size):
@@ -18,7 +18,7 @@ def shuffled_epochs(m: int, batch_size: int, rng: np.random.Generator) -> Iterat
 
 
 def fresh_subsets(m: int, batch_size: int, rng: np.random.Generator) -> Iterator[Array]:
-    """Draw `batch_size` different rows, with no memory of earlier draws."""
+    """Yield batches of `batch_size` different rows, each drawn independently of the others."""
     while True:
         yield rng.choice(m, batch_size, replace=False)
 

@@ -9,28 +9,28 @@ import numpy as np
 
 from . import progress
 from .inputs import Array
-from .judging import Judge
 from .optimizers import Adam, Momentum
-from .plans import Plan, checked_plan
+from .settings import Settings, check_arguments
 from .shortcuts import doubling
+from .status import Monitor
 from .trace import Trace
 
 
-def take_steps(plan: Plan, judge: Judge, path: Array, first: int) -> int:
+def take_steps(settings: Settings, monitor: Monitor, path: Array, first: int) -> int:
     """Fill in `path` from step `first` onwards, and return how many steps the run took."""
     theta = path[first]
-    direction = plan.optimizer.start()  # for plain descent, the gradient as it is
-    for step, rows in zip(progress.steps_from(first, plan.steps), plan.batches()):
-        gradient = plan.objective.gradient_at(theta, rows)
-        if judge.has_converged(step, theta, gradient):
+    direction = settings.optimizer.new_run()  # for plain descent, it returns the gradient
+    for step, rows in zip(progress.range_with_progress(first, settings.steps), settings.batches):
+        gradient = settings.objective.gradient_at(theta, rows)
+        if monitor.has_converged(step, theta, gradient):
             return step
 
-        theta = theta - plan.learning_rate(step) * direction(gradient)
+        theta = theta - settings.learning_rate(step) * direction(gradient)
 
-        path[plan.row(step + 1)] = theta
-        if judge.has_blown_up(theta):
+        path[settings.path_row(step + 1)] = theta
+        if monitor.has_blown_up(theta):
             return step + 1
-    return plan.steps
+    return settings.steps
 
 
 @np.errstate(all="ignore")  # a run that overflows says so in its status
@@ -60,7 +60,7 @@ def descend(
       theta  [2.99963]
       J      9 -> 1.3411e-07
     """
-    plan = checked_plan(
+    settings = check_arguments(
         objective,
         start,
         learning_rate,
@@ -72,8 +72,8 @@ def descend(
         seed,
         keep_every,
     )
-    judge = Judge(plan)
-    path = np.empty((plan.row(plan.steps) + 1, len(plan.start)))
-    path[0] = plan.start
-    skipped = doubling.skip_ahead(plan, path, judge.ceiling)
-    return judge.trace(path, take_steps(plan, judge, path, skipped))
+    monitor = Monitor(settings)
+    path = np.empty((settings.path_row(settings.steps) + 1, len(settings.start)))
+    path[0] = settings.start
+    filled = doubling.fill_path(settings, path, monitor.max_squared_norm)
+    return monitor.finish(path, take_steps(settings, monitor, path, filled))

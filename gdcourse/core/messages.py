@@ -1,4 +1,4 @@
-"""Phrases that messages share."""
+"""Format lists, counts and vectors for messages."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,6 +19,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def bracketed(numbers: Any) -> str:
-    """Write a vector to six digits."""
+def format_vector(numbers: Any) -> str:
+    """Write a vector in square brackets, with six significant digits."""
     return f"[{abridged(numbers, 12, '{:.6g}'.format)}]"

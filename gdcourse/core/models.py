@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -35,28 +36,41 @@ def basis(features: Callable[[Array], Any]) -> Model:
     >>> cubic.predict([1, 2], [1, 10]).tolist()
     [11.0, 82.0]
     """
-    inputs.function("features", features)
-
-    def design(x: Any) -> Array:
-        x = np.atleast_1d(inputs.floats("x", x)).copy()
-        X = inputs.floats("what features returns", features(x))
-        if X.ndim != 2 or len(X) != len(x):
-            raise ValueError(
-                f"features returned shape {X.shape}; it must be ({len(x)}, n), one row an example"
-                " and one column a parameter, as np.column_stack gives"
-            )
-        return X
-
-    return _linear_in_theta(design)
+    return _linear_in_theta(partial(_design_matrix, inputs.function("features", features)))
 
 
+# Models are built from named functions, and not from lambdas, so that they can be pickled.
 def _linear_in_theta(design: Callable[[Any], Array]) -> Model:
-    return Model(lambda x, theta: design(x) @ theta, lambda x, theta: design(x), design)
+    return Model(partial(_basis_predict, design), partial(_basis_jacobian, design), design)
+
+
+def _basis_predict(design: Callable[[Any], Array], x: Any, theta: Any) -> Array:
+    return design(x) @ theta
+
+
+def _basis_jacobian(design: Callable[[Any], Array], x: Any, theta: Any) -> Array:
+    return design(x)
+
+
+def _design_matrix(features: Callable[[Array], Any], x: Any) -> Array:
+    """Return `features(x)`, or raise if it does not have a row for each example."""
+    x = np.atleast_1d(inputs.floats("x", x)).copy()
+    X = inputs.floats("what features returns", features(x))
+    if X.ndim != 2 or len(X) != len(x):
+        raise ValueError(
+            f"features returned shape {X.shape}; it must be ({len(x)}, n), one row an example"
+            " and one column a parameter, as np.column_stack gives"
+        )
+    return X
 
 
 def _with_ones(x: Any) -> Array:
     x = np.atleast_1d(inputs.floats("x", x))
     return np.column_stack([np.ones(len(x)), x])
+
+
+def _x_and_its_square(x: Array) -> Array:
+    return np.column_stack([x, x**2])
 
 
 def _sine(x: Any, theta: Any) -> Array:
@@ -71,7 +85,7 @@ def _sine_jacobian(x: Any, theta: Any) -> Array:
 linear = _linear_in_theta(_with_ones)
 """theta[0] + x @ theta[1:], for x of shape (m,) or (m, d)."""
 
-parabola = basis(lambda x: np.column_stack([x, x**2]))
+parabola = basis(_x_and_its_square)
 """theta[0] * x + theta[1] * x**2."""
 
 sine = Model(_sine, _sine_jacobian)

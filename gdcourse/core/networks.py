@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
@@ -9,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from . import inputs
+from .base import Objective
 from .inputs import Array
-from .interface import Objective
 
-# Each activation function, and its slope in terms of its own output.
+# Each activation function, and its derivative in terms of its own output.
 ACTIVATIONS: dict[str, tuple[Callable[[Array], Array], Callable[[Array], Array]]] = {
     "relu": (lambda z: np.maximum(z, 0), lambda a: a > 0),
     "tanh": (np.tanh, lambda a: 1 - a**2),
@@ -46,12 +47,12 @@ class Network:
         """Return each layer's weights W and biases b, as views of `theta` or of its gradient."""
         if np.shape(theta) != (self.n,):
             raise ValueError(f"theta has shape {np.shape(theta)}; it must be ({self.n},)")
-        theta, found, end = np.asarray(theta), [], 0
+        theta, layers, end = np.asarray(theta), [], 0
         for fan_in, fan_out in pairwise(self.sizes):
             first, end = end, end + (fan_in + 1) * fan_out
             W, b = theta[first : end - fan_out], theta[end - fan_out : end]
-            found.append((W.reshape(fan_in, fan_out), b))
-        return found
+            layers.append((W.reshape(fan_in, fan_out), b))
+        return layers
 
     def start(self, seed: int = 0, scale: float = 1.0) -> Array:
         """Return zero biases, and weights with the standard deviation scale * sqrt(2 / fan_in)."""
@@ -70,7 +71,13 @@ class Network:
 
     def probabilities(self, x: Any, theta: Array) -> Array:
         """Return a row of probabilities, one for each class, for each row of `x`."""
-        return softmax(self.forward(self._features(x), theta)[-1])
+        with np.errstate(all="ignore"):
+            scores = self.forward(self._features(x), inputs.numbers("theta", theta))[-1]
+        if not np.isfinite(scores).all():
+            raise ValueError(
+                "the scores overflow: theta or x is huge, as after a run that diverged"
+            )
+        return softmax(scores)
 
     def predict(self, x: Any, theta: Array) -> Array:
         """Return the likeliest class for each row of `x`."""
@@ -97,27 +104,32 @@ class NetworkLoss(Objective):
     def value_at(self, theta: Array) -> float:
         scores = self.network.forward(self.x, theta)[-1]
         scores -= scores.max(axis=1, keepdims=True)
-        right = scores[np.arange(self.m), self.y]
-        return float(np.mean(np.log(np.exp(scores).sum(axis=1)) - right))
+        true_class_scores = scores[np.arange(self.m), self.y]
+        return float(np.mean(np.log(np.exp(scores).sum(axis=1)) - true_class_scores))
+
+    @property
+    def zero_prediction_loss(self) -> float:
+        return math.log(self.network.sizes[-1])
 
     def gradient_at(self, theta: Array, rows: Array | None = None) -> Array:
         x, y = (self.x, self.y) if rows is None else (self.x[rows], self.y[rows])
         network, gradient = self.network, np.empty(self.n)
-        *fed_in, scores = network.forward(x, theta)
+        *layer_inputs, scores = network.forward(x, theta)
 
-        slopes = softmax(scores)  # of J, with respect to the scores: (h - y) / m
-        slopes[np.arange(len(y)), y] -= 1
-        slopes /= len(y)
+        delta = softmax(scores)  # becomes the gradient of J for the scores: (h - y) / m
+        delta[np.arange(len(y)), y] -= 1
+        delta /= len(y)
 
-        layers = list(zip(fed_in, network.layers(theta), network.layers(gradient)))
+        layers = list(zip(layer_inputs, network.layers(theta), network.layers(gradient)))
         for a, (W, _), (W_gradient, b_gradient) in reversed(layers):
-            np.matmul(a.T, slopes, out=W_gradient)
-            slopes.sum(axis=0, out=b_gradient)
+            np.matmul(a.T, delta, out=W_gradient)
+            delta.sum(axis=0, out=b_gradient)
             if a is not x:
-                slopes = slopes @ W.T * ACTIVATIONS[network.activation][1](a)
+                delta = delta @ W.T * ACTIVATIONS[network.activation][1](a)
         return gradient
 
 
 def softmax(scores: Array) -> Array:
+    """Turn each row of scores into probabilities that add up to 1."""
     powers = np.exp(scores - scores.max(axis=1, keepdims=True))
     return powers / powers.sum(axis=1, keepdims=True)

@@ -1,7 +1,8 @@
-"""What is minimised: a loss on data, or a plain function of theta."""
+"""The objectives that descent minimises: two losses on data, and any function of theta."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from . import inputs
+from .base import Loss, Objective
 from .inputs import Array
-from .interface import Loss, Objective
 from .models import Model
 from .shortcuts import quadratic
 
@@ -34,6 +35,10 @@ class LeastSquares(Loss):
         m = self.divisor(y)
         return X.T @ (h - y) / m
 
+    @property
+    def zero_prediction_loss(self) -> float:
+        return float(self.y @ self.y) / (2 * self.divisor(self.y))
+
     @cached_property
     def hessian(self) -> Array:
         """The matrix of second derivatives of a basis model's loss."""
@@ -43,17 +48,21 @@ class LeastSquares(Loss):
 
     @cached_property
     def curvature(self) -> float:
-        return 0.0 if self.X is None else quadratic.curvature(self)
+        if self.X is None:
+            return 0.0
+        # With fewer rows than parameters, the smaller X @ X.T has the same largest eigenvalue.
+        matrix = self.X @ self.X.T / self.divisor(self.y) if self.m < self.n else self.hessian
+        return float(np.linalg.eigvalsh(matrix)[-1]) if np.isfinite(matrix).all() else np.inf
 
     def values_at(self, thetas: Array) -> Array:
         if self.X is None or len(thetas) <= 2 * self.n:
             return super().values_at(thetas)
-        return quadratic.values(self, self._compressed, thetas)
+        return quadratic.losses(self, self._triangular_factor, thetas)
 
     @cached_property
-    def _compressed(self) -> Array:
+    def _triangular_factor(self) -> Array:
         assert self.X is not None
-        return quadratic.compressed(self.X, self.y)
+        return quadratic.triangular_factor(self.X, self.y)
 
 
 class CrossEntropy(Loss):
@@ -71,15 +80,19 @@ class CrossEntropy(Loss):
         super().__init__(model, x, inputs.labels(y, 2), reduction)
 
     def value_at(self, theta: Array) -> float:
-        against = (1 - 2 * self.y) * self.predictions(theta)  # the score for the wrong label
-        m = self.divisor(against)
-        return float(np.sum(np.logaddexp(0, against) / m))
+        wrong_label_scores = (1 - 2 * self.y) * self.predictions(theta)
+        m = self.divisor(self.y)
+        return float(np.sum(np.logaddexp(0, wrong_label_scores) / m))
 
     def gradient_at(self, theta: Array, rows: Array | None = None) -> Array:
         X, scores, y = self.batch(theta, rows)
         h = np.exp(-np.logaddexp(0, -scores))  # the sigmoid, with no overflow
         m = self.divisor(y)
         return X.T @ (h - y) / m
+
+    @property
+    def zero_prediction_loss(self) -> float:
+        return math.log(2) * self.m / self.divisor(self.y)
 
 
 class Function(Objective):
@@ -118,8 +131,10 @@ class Function(Objective):
             return 0.0
         nudges = _nudges(theta)
         rounding = abs(np.spacing(self.value_at(theta))) / nudges
-        bending = self.gradient_at(theta) - _central_differences(self.value_at, theta, 2 * nudges)
-        return float(np.linalg.norm(rounding + abs(bending)))
+        truncation = self.gradient_at(theta) - _central_differences(
+            self.value_at, theta, 2 * nudges
+        )
+        return float(np.linalg.norm(rounding + abs(truncation)))
 
 
 def numerical_gradient(function: Callable[[Array], Any], point: Any, nudge: float = 1e-5) -> Array:
@@ -134,10 +149,10 @@ def numerical_gradient(function: Callable[[Array], Any], point: Any, nudge: floa
 
 
 def _central_differences(f: Callable[[Array], float], point: Array, nudges: Array) -> Array:
-    rises = [f(point + move) - f(point - move) for move in np.diag(nudges)]
-    return np.array(rises) / (2 * nudges)
+    differences = [f(point + move) - f(point - move) for move in np.diag(nudges)]
+    return np.array(differences) / (2 * nudges)
 
 
 def _nudges(theta: Array) -> Array:
-    # Far out a fixed nudge is lost in rounding, and a runaway would look like a minimum.
+    # A fixed nudge would be lost in rounding on a huge theta, and the gradient would seem to be 0.
     return np.maximum(1e-5, 1e-8 * abs(theta))

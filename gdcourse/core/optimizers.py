@@ -1,7 +1,8 @@
-"""How gradients become steps: momentum, Adam, and a falling learning rate.
+"""The optimizers (plain descent, momentum and Adam), and a learning-rate schedule.
 
-An optimizer holds only its settings. `start()` returns a function, with a fresh memory, that takes
-each gradient in turn and returns the vector that the learning rate multiplies.
+An optimizer holds only its settings. `new_run()` returns a function that takes each gradient of one
+run in turn, and returns the vector that the learning rate multiplies. `stability_limit(curvature)`
+is the largest stable rate on a quadratic loss whose Hessian has that largest eigenvalue.
 """
 
 from __future__ import annotations
@@ -18,11 +19,14 @@ from .inputs import Array
 
 
 @dataclass(frozen=True)
-class Plain:
+class PlainDescent:
     """theta - learning_rate * gradient."""
 
-    def start(self) -> Callable[[Array], Array]:
+    def new_run(self) -> Callable[[Array], Array]:
         return lambda gradient: gradient
+
+    def stability_limit(self, curvature: float) -> float:
+        return 2 / curvature
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Momentum:
     def __post_init__(self) -> None:
         inputs.fraction("beta", self.beta)
 
-    def start(self) -> Callable[[Array], Array]:
+    def new_run(self) -> Callable[[Array], Array]:
         velocity: Any = 0.0
 
         def direction(gradient: Array) -> Array:
@@ -43,6 +47,9 @@ class Momentum:
             return velocity
 
         return direction
+
+    def stability_limit(self, curvature: float) -> float:
+        return 2 * (1 + self.beta) / curvature
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Adam:
         inputs.fraction("beta2", self.beta2)
         inputs.positive("epsilon", self.epsilon)
 
-    def start(self) -> Callable[[Array], Array]:
+    def new_run(self) -> Callable[[Array], Array]:
         mean: Any = 0.0
         square: Any = 0.0
         t = 0
@@ -77,6 +84,9 @@ class Adam:
             return mean * (correction / (1 - self.beta1**t)) / size
 
         return direction
+
+    def stability_limit(self, curvature: float) -> None:
+        """None is known, since Adam's steps do not grow with the gradient."""
 
 
 def decay(initial: float, halved_at: float) -> Callable[[int], float]:

@@ -1,22 +1,22 @@
-"""Show that a long run is getting somewhere."""
+"""Print the progress of a long run."""
 
 import sys
 import time
 from collections.abc import Iterator
 
-PATIENCE = 10.0  # seconds of silence
-GLANCE = 16  # steps between looks at the clock
+QUIET_SECONDS = 10.0  # a shorter run prints nothing
+STEPS_PER_CLOCK_CHECK = 16
 
 
-def steps_from(first: int, steps: int) -> Iterator[int]:
-    """Count as `range` does. Once that has taken long, keep a line on the screen up to date."""
-    due, line = time.monotonic() + PATIENCE, ""
+def range_with_progress(first: int, steps: int) -> Iterator[int]:
+    """Count as `range` does. After `QUIET_SECONDS`, print the step number once a second."""
+    due, line = time.monotonic() + QUIET_SECONDS, ""
     try:
-        for block in range(first, steps, GLANCE):
+        for block in range(first, steps, STEPS_PER_CLOCK_CHECK):
             if time.monotonic() > due:
                 due, line = time.monotonic() + 1, f"step {block:,} of {steps:,}"
                 print(f"\r{line}", end="", file=sys.stderr, flush=True)
-            yield from range(block, min(block + GLANCE, steps))
+            yield from range(block, min(block + STEPS_PER_CLOCK_CHECK, steps))
     finally:
         if line:
             print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)

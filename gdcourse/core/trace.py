@@ -7,11 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
+from .base import Objective
 from .inputs import Array
-from .interface import Objective
-from .messages import bracketed, counted
+from .messages import counted, format_vector
 
 CONVERGED, STOPPED, DIVERGED = "converged", "stopped", "diverged"
+ROUNDING = 1e-14  # numbers closer than this share of their size may differ by rounding alone
+
+
+def ends_higher(start: Array, start_loss: float, end: Array, end_loss: float) -> bool:
+    """Say whether the loss is higher at `end` than at `start`, by more than rounding errors."""
+    has_moved = (abs(end - start) > ROUNDING * abs(start).max()).any()
+    return bool(has_moved and end_loss - start_loss > ROUNDING * abs(start_loss))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +54,12 @@ class Trace:
     @np.errstate(all="ignore")
     def __repr__(self) -> str:
         first, last = self.objective(self.path[0]), self.objective(self.theta)
+        heading = f"{self.status.capitalize()} after {counted(self.steps, 'step')}"
+        if ends_higher(self.path[0], first, self.theta, last):
+            heading += ", with the loss above its start"
         lines = [
-            f"{self.status.capitalize()} after {counted(self.steps, 'step')}",
-            f"theta  {bracketed(self.theta)}",
+            heading,
+            f"theta  {format_vector(self.theta)}",
             f"J      {first:.6g} -> {last:.6g}",
             self.reason,
         ]

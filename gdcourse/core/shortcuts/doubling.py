@@ -12,12 +12,12 @@ import numpy as np
 
 from ..inputs import Array
 from ..objectives import LeastSquares
-from ..optimizers import Plain
-from ..plans import Plan
+from ..optimizers import PlainDescent
+from ..settings import Settings
 
 
-def squarings(hessian: Array, rate: float) -> Iterator[Array]:
-    """Yield A, A**2, A**4, A**8 and so on."""
+def repeated_squares(hessian: Array, rate: float) -> Iterator[Array]:
+    """Yield A = I - rate * H, then A**2, A**4, A**8 and so on."""
     power = np.eye(len(hessian)) - rate * hessian
     while True:
         yield power
@@ -31,41 +31,55 @@ def is_quicker(shape: tuple[int, ...], steps: int) -> bool:
     return steps.bit_length() * 15_000 + products / 15 < steps * (6_000 + m * n)
 
 
-def skip_ahead(plan: Plan, path: Array, ceiling: float) -> int:
-    """Write as many rows after `path[0]` as algebra can give sooner, and return how many.
+def fill_path(settings: Settings, path: Array, max_squared_norm: float) -> int:
+    """Fill in the rows after `path[0]`, if doubling applies and is quicker. Return how many.
 
-    It stops just short of the tolerance, or of a squared length of `ceiling`. The loop goes on
-    from there, so that a run ends as it would have without this.
+    It stops just before the run would converge or blow up. The loop goes on from there, so the run
+    ends exactly as it would have without this shortcut.
     """
-    loss, rate, tolerance = plan.objective, plan.learning_rate.first, plan.tolerance
-    is_plain = plan.optimizer == Plain() and not (plan.batch_size or plan.learning_rate.schedule)
-    if not (is_plain and isinstance(loss, LeastSquares) and loss.X is not None):
+    loss, rate, tolerance = settings.objective, settings.learning_rate.first, settings.tolerance
+    if (
+        settings.optimizer != PlainDescent()
+        or settings.batch_size
+        or settings.learning_rate.schedule
+    ):
         return 0
-    if plan.keep_every > 1 or not is_quicker(loss.X.shape, plan.steps):
+    if not (isinstance(loss, LeastSquares) and loss.X is not None):
         return 0
-    taken = _double(loss.hessian, path, plan.first_gradient, rate, tolerance, ceiling)
-    if tolerance and taken < plan.steps:  # a true gradient is good for eight more digits
+    if settings.keep_every > 1 or not is_quicker(loss.X.shape, settings.steps):
+        return 0
+    taken = _fill_by_doubling(
+        loss.hessian, path, settings.start_gradient, rate, tolerance, max_squared_norm
+    )
+    if tolerance and taken < settings.steps:  # a recomputed gradient gives eight more digits
         gradient = loss.gradient_at(path[taken])
-        taken += _double(loss.hessian, path[taken:], gradient, rate, tolerance, ceiling)
+        taken += _fill_by_doubling(
+            loss.hessian, path[taken:], gradient, rate, tolerance, max_squared_norm
+        )
     return taken
 
 
-def _double(
-    hessian: Array, path: Array, gradient: Array, rate: float, tolerance: float, ceiling: float
+def _fill_by_doubling(
+    hessian: Array,
+    path: Array,
+    gradient: Array,
+    rate: float,
+    tolerance: float,
+    max_squared_norm: float,
 ) -> int:
     length = np.linalg.norm(gradient)
     if length < tolerance:
         return 0
-    goal = max(tolerance, 1e-8 * length)  # gradients much shorter than this drown in rounding
-    moves, powers, taken = path[1:], squarings(hessian, rate), 0
+    goal = max(tolerance, 1e-8 * length)  # shorter gradients are mostly rounding error
+    moves, powers, taken = path[1:], repeated_squares(hessian, rate), 0
     moves[0] = -rate * gradient
     block = moves[:1]
     while True:
-        good = np.einsum("ij,ij->i", block, block) < ceiling
+        is_usable = np.einsum("ij,ij->i", block, block) < max_squared_norm
         if tolerance:
-            good &= np.linalg.norm(gradient + block @ hessian, axis=1) >= goal
-        taken += len(block) if good.all() else int(good.argmin())
-        if taken == len(moves) or not good.all():
+            is_usable &= np.linalg.norm(gradient + block @ hessian, axis=1) >= goal
+        taken += len(block) if is_usable.all() else int(is_usable.argmin())
+        if taken == len(moves) or not is_usable.all():
             moves[:taken] += path[0]
             return taken
         block = moves[taken : 2 * taken]

@@ -1,19 +1,15 @@
-"""On a basis model J is a quadratic in theta, so n + 1 rows can stand in for all the data."""
+"""Compute a least-squares loss at many thetas, from n + 1 rows in place of all the data."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from ..base import Loss
 from ..inputs import Array
 
-if TYPE_CHECKING:
-    from ..objectives import LeastSquares
 
-
-def compressed(X: Array, y: Array) -> Array:
-    """Return at most n + 1 rows with the same sums of squares as [X, y]: its triangular factor.
+def triangular_factor(X: Array, y: Array) -> Array:
+    """Return R of the QR factorisation of [X, y]: at most n + 1 rows that give the same loss.
 
     The Hessian would lose twice as many digits. Blocks of rows stay in the processor's cache.
     """
@@ -25,25 +21,18 @@ def compressed(X: Array, y: Array) -> Array:
     return factor
 
 
-def values(loss: LeastSquares, factor: Array, thetas: Array) -> Array:
-    """Return J at each row of `thetas`, from the loss's `compressed` rows."""
+def losses(loss: Loss, factor: Array, thetas: Array) -> Array:
+    """Return J at each row of `thetas`, given the `triangular_factor` of the loss's data."""
     R, target = factor[:, :-1], factor[:, -1]
 
-    def half_squares(residuals: Array) -> Array:
+    def half_mean_squares(residuals: Array) -> Array:
         return np.einsum("ij,ij->i", residuals, residuals) / (2 * loss.divisor(loss.y))
 
-    blocks = np.array_split(thetas, 1 + thetas.size // 2**17)  # to keep temporaries small
-    rough = np.concatenate([half_squares(block @ R.T - target) for block in blocks])
-    # A quadratic's expansion about any point is exact. About the lowest point, with that point's
-    # true residuals, the terms cannot cancel.
-    lowest = thetas[np.nan_to_num(rough, nan=np.inf).argmin()]
-    slope, moves = loss.gradient_at(lowest), (block - lowest for block in blocks)
-    rises = np.concatenate([move @ slope + half_squares(move @ R.T) for move in moves])
+    blocks = np.array_split(thetas, 1 + thetas.size // 2**17)  # to keep temporary arrays small
+    estimates = np.concatenate([half_mean_squares(block @ R.T - target) for block in blocks])
+    # Rounding spoils the estimates near the minimum. A quadratic equals its Taylor series about any
+    # point, and about the lowest point no digits cancel.
+    lowest = thetas[np.nan_to_num(estimates, nan=np.inf).argmin()]
+    gradient, moves = loss.gradient_at(lowest), (block - lowest for block in blocks)
+    rises = np.concatenate([move @ gradient + half_mean_squares(move @ R.T) for move in moves])
     return np.maximum(loss.value_at(lowest) + rises, 0)
-
-
-def curvature(loss: LeastSquares) -> float:
-    """Return the Hessian's largest eigenvalue. With few rows, a smaller matrix has the same."""
-    assert loss.X is not None
-    square = loss.X @ loss.X.T / loss.divisor(loss.y) if loss.m < loss.n else loss.hessian
-    return float(np.linalg.eigvalsh(square)[-1]) if np.isfinite(square).all() else np.inf

@@ -145,6 +145,14 @@ def test_a_thinned_path_is_part_of_the_whole_one(every, steps, rate):
 def test_only_a_long_run_shows_its_progress(capsys, monkeypatch):
     gd.descend(lambda t: t @ t, [1], 0.1, 100)
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(progress, "PATIENCE", -1)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
     gd.descend(lambda t: t @ t, [1], 0.1, 100)
     assert capsys.readouterr().err.startswith("\rstep 0 of 100")
+
+
+@pytest.mark.parametrize(("value", "message"), [(np.nan, "theta has nan"), (1e200, "overflow")])
+def test_a_ruined_network_predicts_nothing(value, message):
+    network = gd.Network([2, 4, 2])
+    for method in (network.predict, network.probabilities):
+        with pytest.raises(ValueError, match=message):
+            method([[1, 2]], np.full(network.n, value))

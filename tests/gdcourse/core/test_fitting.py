@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import gdcourse as gd
-from gdcourse.core.shortcuts import leaping
+from gdcourse.core.shortcuts import minimum
 
 pytestmark = pytest.mark.filterwarnings("error")
 YEARS = np.arange(1950.0, 2020.0)
@@ -179,10 +179,10 @@ def test_powers_of_timestamps_give_the_minimum_or_are_refused_by_name():
     assert outcomes == {"refused", "fitted"}
 
 
-def test_both_ways_of_leaping_follow_the_same_path(monkeypatch):
+def test_both_ways_to_the_minimum_follow_the_same_path(monkeypatch):
     data = gd.datasets.plane()
     squared = gd.fit(data.x, data.y).trace.path
-    monkeypatch.setattr(leaping, "DOUBLINGS", 0)
+    monkeypatch.setattr(minimum, "MAX_DOUBLINGS", 0)
     apart = gd.fit(data.x, data.y).trace.path
     assert_allclose(apart[[0, 1, 2, 3, -1]], squared[[0, 1, 2, 3, -1]], rtol=1e-10)
 

@@ -89,8 +89,12 @@ def test_converged_is_true_even_of_a_numerical_gradient(landscape, seed, rate, r
 def test_the_swings_of_a_stable_rate_are_not_divergence(seed, beta, share, steps):
     loss = regression(seed)
     rate = share * 2 * (1 + beta) / np.linalg.eigvalsh(loss.hessian)[-1]
-    trace = gd.descend(unknown(loss), np.zeros(4), rate, steps, rule=gd.Momentum(beta))
-    assert trace.status == "stopped"
+    proven, unproven = (
+        gd.descend(each, np.zeros(4), rate, steps, rule=gd.Momentum(beta))
+        for each in (loss, unknown(loss))
+    )
+    assert proven.status == "stopped"
+    assert unproven.status == "stopped" or unproven.losses[-1] > 3 * unproven.losses[0]
 
 
 @cases(200)
@@ -132,7 +136,9 @@ def test_a_gradient_that_is_lost_in_rounding_proves_nothing():
 @pytest.mark.parametrize(
     ("f", "start", "rate", "steps", "reason"),
     [
-        (lambda t: 1 - np.exp(-(t[0] ** 2)), 0.5, 20, 500, "stuck"),
+        (lambda t: 1 - np.exp(-(t[0] ** 2)), 0.2, 50, 500, "ran away"),
+        (lambda t: t[0] ** 3, -1, 0.1, 10, "no minimum"),
+        (lambda t: -np.exp(t[0]), 1, 1, 2, "no minimum"),
         (lambda t: t[0] ** 2, 1, 1.1, 30, "ran away"),
         (lambda t: math.hypot(1, t[0]), 1, 100, 50, "ran away"),
         (lambda t: t[0] ** 2, 1, 100, 500, "cut off at step 23. Try a smaller"),
@@ -149,9 +155,45 @@ def test_a_diverged_run_says_why(f, start, rate, steps, reason, constant, tolera
 def test_momentum_just_inside_its_limit_has_only_stopped():
     plane = gd.datasets.plane()
     loss = gd.LeastSquares(gd.models.linear, plane.x, plane.y)
-    for objective in (loss, unknown(loss)):
-        trace = gd.descend(objective, plane.start, lambda s: 0.0667, 14, rule=gd.Momentum())
-        assert trace.status == "stopped" and trace.losses[-1] > 100 * trace.losses[0]
+    proven, unproven = (
+        gd.descend(objective, plane.start, lambda s: 0.0667, 14, rule=gd.Momentum())
+        for objective in (loss, unknown(loss))
+    )
+    assert proven.losses[-1] > 100 * proven.losses[0] and "only a swing" in proven.reason
+    assert repr(proven).startswith("Stopped after 14 steps, with the loss above its start\n")
+    assert unproven.status == "diverged"  # With no proof, the outcome decides.
+
+
+def test_a_run_thrown_onto_a_plateau_has_not_converged_and_says_that_it_rose():
+    trace = gd.descend(lambda t: 1 - np.exp(-(t[0] ** 2)), 0.5, 20, 500, tolerance=1e-6)
+    assert repr(trace).startswith("Stopped after 500 steps, with the loss above its start\n")
+
+
+def test_ruined_classifiers_diverge():
+    table = gd.read_table(gd.datasets.path("penguins"), "sex", ["bill_depth_mm", "body_mass_g"])
+    loss = gd.CrossEntropy(gd.models.linear, table.x, table.y)
+    trace = gd.descend(loss, np.zeros(3), 0.1, 200, rule=gd.Momentum())
+    assert trace.status == "diverged" and trace.losses[-1] > 1e4
+    digits, network = gd.datasets.digits(), gd.Network([64, 64, 10])
+    loss = network.loss(digits.x / 16, digits.y)
+    assert gd.descend(loss, network.start(), 100, 200, batch_size=32).status == "diverged"
+
+
+@pytest.mark.parametrize(
+    ("f", "start", "rate"),
+    [
+        (lambda t: (t[0] - 1e9) ** 2, 0, 0.1),  # a distant minimum
+        (lambda t: t[0] ** 4 - t[0] ** 2, 1e-4, 0.1),  # leaving a hilltop
+        (lambda t: (t[0] ** 2 - 1e8) ** 2, 1, 1e-9),  # a very wide double well
+    ],
+)
+def test_a_long_fall_to_a_minimum_is_not_divergence(f, start, rate):
+    assert gd.descend(f, start, rate, 100).status == "stopped"
+
+
+def test_a_function_need_not_be_defined_where_the_run_never_went():
+    trace = gd.descend(lambda t: t[0] - math.log(t[0]), 1.001, 0.1, 1, rule=gd.Adam())
+    assert trace.status == "stopped" and trace.losses[1] > trace.losses[0]
 
 
 def test_a_model_that_returns_nan_in_mid_run_is_told_the_step():

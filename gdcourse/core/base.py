@@ -1,4 +1,4 @@
-"""What all objectives share, so that each of them need hold little but its formula."""
+"""The base classes of the objectives. They check arguments and hold the data."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .inputs import Array
 class Objective(ABC):
     """Something to minimise, over `m` rows and `n` parameters. Either is 0 if it is not known.
 
-    The methods that end in `_at` trust their arguments, so that a loop pays for no checks.
+    The methods that end in `_at` do not check their arguments, which keeps the loop fast.
     """
 
     m = n = 0
@@ -29,8 +29,16 @@ class Objective(ABC):
         return np.array([self.value_at(theta) for theta in thetas])
 
     def gradient_error(self, theta: Array) -> float:
-        """How far out the gradient may be, if it is only an estimate."""
+        """Return how large the error of a numerical gradient may be. It is 0 for an exact one."""
         return 0.0
+
+    @property
+    def zero_prediction_loss(self) -> float | None:
+        """The loss when every prediction or score is 0.
+
+        Only a loss that cannot be negative has one. For a plain function it is None.
+        """
+        return None
 
     @property
     def curvature(self) -> float:
@@ -38,23 +46,23 @@ class Objective(ABC):
         return 0.0
 
     def __call__(self, theta: Any) -> float:
-        return self.value_at(self.parameters("theta", theta))
+        return self.value_at(self.check_theta("theta", theta))
 
     def gradient(self, theta: Any, rows: Any = None) -> Array:
         """Return the partial derivatives, over all rows or over the given row numbers."""
         rows = None if rows is None else inputs.row_numbers(rows, self.m)
-        return self.gradient_at(self.parameters("theta", theta), rows)
+        return self.gradient_at(self.check_theta("theta", theta), rows)
 
     @np.errstate(all="ignore")
     def values(self, thetas: Any) -> Array:
         """Return the value at each row of `thetas`."""
         thetas = inputs.floats("thetas", thetas)
         if self.n:
-            self.parameters("a row of thetas", np.zeros(thetas.shape[1:]))
+            self.check_theta("a row of thetas", np.zeros(thetas.shape[1:]))
         return self.values_at(thetas)
 
-    def parameters(self, name: str, value: Any) -> Array:
-        """Return `value` as a theta that fits."""
+    def check_theta(self, name: str, value: Any) -> Array:
+        """Return `value` as a theta, or raise if it has the wrong number of parameters."""
         theta = inputs.vector(name, value)
         if self.n and len(theta) != self.n:
             raise ValueError(f"{name} has length {len(theta)}; the model has {self.n} parameters")
@@ -62,7 +70,7 @@ class Objective(ABC):
 
 
 class Loss(Objective):
-    """How badly a model fits some data.
+    """The loss of a model on some data.
 
     `x`, `y` and, for a basis model, the design matrix `X` are read-only copies.
     """

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
@@ -11,34 +11,34 @@ from typing import Any
 import numpy as np
 
 from . import inputs
+from .base import Objective
 from .batches import SAMPLINGS
 from .inputs import Array
-from .interface import Objective
 from .objectives import Function
-from .optimizers import Adam, Momentum, Plain
+from .optimizers import Adam, Momentum, PlainDescent
 
 MAX_PATH_BYTES = 2**30
 
 
 class LearningRate:
-    """A number or a schedule, as a function of the step. It notes the extremes that it gave."""
+    """A number or a schedule, as a function of the step. It records the extreme rates."""
 
     def __init__(self, given: Any) -> None:
         self.schedule = given if callable(given) else None
-        first = self._ask(0) if self.schedule else inputs.positive("learning_rate", given)
+        first = self._from_schedule(0) if self.schedule else inputs.positive("learning_rate", given)
         self.first = self.lowest = self.highest = first
 
     def __call__(self, step: int) -> float:
         if not (self.schedule and step):
             return self.first
-        rate = self._ask(step)
+        rate = self._from_schedule(step)
         if rate < self.lowest:
             self.lowest = rate
         elif rate > self.highest:
             self.highest = rate
         return rate
 
-    def _ask(self, step: int) -> float:
+    def _from_schedule(self, step: int) -> float:
         """Return the schedule's rate, which may be 0, as at the start of a warm-up."""
         assert self.schedule
         rate = self.schedule(step)
@@ -50,10 +50,11 @@ class LearningRate:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
-    """A run that is ready to go. `batch_size` is None for all rows, and `tolerance` 0 for none.
+class Settings:
+    """The checked arguments of `descend`, with the loss and the gradient at the start.
 
-    `batches()` yields each step's rows, the same ones each time that it is called.
+    `batches` yields each step's rows. For the full batch, those and `batch_size` are None.
+    `tolerance` is 0 if none was given.
     """
 
     objective: Objective
@@ -61,20 +62,20 @@ class Plan:
     learning_rate: LearningRate
     steps: int
     batch_size: int | None
-    batches: Callable[[], Iterator[Array | None]]
+    batches: Iterator[Array | None]
     steps_per_epoch: int
-    optimizer: Plain | Momentum | Adam
+    optimizer: PlainDescent | Momentum | Adam
     tolerance: float
     keep_every: int
-    first_loss: float
-    first_gradient: Array
+    start_loss: float
+    start_gradient: Array
 
-    def row(self, step: int) -> int:
+    def path_row(self, step: int) -> int:
         """The row of the path that holds theta after this step, until a later step replaces it."""
         return -(-step // self.keep_every)
 
 
-def checked_plan(
+def check_arguments(
     objective: Any,
     start: Any,
     learning_rate: Any,
@@ -85,37 +86,34 @@ def checked_plan(
     tolerance: Any,
     seed: Any,
     keep_every: Any,
-) -> Plan:
-    """Return the plan, or raise a `ValueError` that names the argument at fault."""
+) -> Settings:
+    """Return the settings, or raise a `ValueError` that names the argument at fault."""
     if not isinstance(objective, Objective):
         objective = Function(objective)
     if not (rule is None or isinstance(rule, Momentum | Adam)):
         raise ValueError(f"rule must be None, Momentum() or Adam(), with brackets; got {rule!r}")
-    start, seed = objective.parameters("start", start), inputs.count("seed", seed, 0)
+    start, seed = objective.check_theta("start", start), inputs.count("seed", seed, 0)
     keep_every = inputs.count("keep_every", keep_every, 1)
-    steps, size = _steps(steps, start, keep_every), _batch_size(objective.m, batch_size, sampling)
-
-    def batches() -> Iterator[Array | None]:
-        if size is None:
-            return repeat(None)
-        return SAMPLINGS[sampling](objective.m, size, np.random.default_rng(seed))
-
-    return Plan(
+    steps, size = (
+        _check_steps(steps, start, keep_every),
+        _check_batch_size(objective.m, batch_size, sampling),
+    )
+    return Settings(
         objective,
         start,
         LearningRate(learning_rate),
         steps,
         size,
-        batches,
+        _batches(objective.m, size, sampling, seed),
         math.ceil(objective.m / size) if size else 1,
-        rule or Plain(),
+        rule or PlainDescent(),
         0.0 if tolerance is None else inputs.positive("tolerance", tolerance),
         keep_every,
-        *_first_look(objective, start, size),
+        *_loss_and_gradient(objective, start, size),
     )
 
 
-def _steps(steps: Any, start: Array, keep_every: int) -> int:
+def _check_steps(steps: Any, start: Array, keep_every: int) -> int:
     steps, most = inputs.count("steps", steps, 0), (MAX_PATH_BYTES // start.nbytes - 1) * keep_every
     if steps > most:
         raise ValueError(
@@ -125,7 +123,7 @@ def _steps(steps: Any, start: Array, keep_every: int) -> int:
     return steps
 
 
-def _batch_size(m: int, batch_size: Any, sampling: Any) -> int | None:
+def _check_batch_size(m: int, batch_size: Any, sampling: Any) -> int | None:
     if not isinstance(sampling, str) or sampling not in SAMPLINGS:
         raise ValueError(f"sampling must be 'shuffle' or 'subset'; got {sampling!r}")
     if not m and (batch_size is not None or sampling != "shuffle"):
@@ -139,8 +137,16 @@ def _batch_size(m: int, batch_size: Any, sampling: Any) -> int | None:
     return None if size == m else size
 
 
-def _first_look(objective: Objective, start: Array, batch_size: int | None) -> tuple[float, Array]:
-    """Return the loss and a gradient at the start, where a fault is bad input, not divergence."""
+def _batches(m: int, batch_size: int | None, sampling: str, seed: int) -> Iterator[Array | None]:
+    if batch_size is None:
+        return repeat(None)
+    return SAMPLINGS[sampling](m, batch_size, np.random.default_rng(seed))
+
+
+def _loss_and_gradient(
+    objective: Objective, start: Array, batch_size: int | None
+) -> tuple[float, Array]:
+    """Evaluate the objective at the start. A failure there is bad input, not divergence."""
     try:
         loss = objective.value_at(start)
         gradient = objective.gradient_at(start, np.arange(batch_size) if batch_size else None)
