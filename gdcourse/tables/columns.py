@@ -1,6 +1,9 @@
-"""Which columns are used, and what do they hold?"""
+"""Read a table's columns as numbers, and choose those that can be features."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -8,73 +11,132 @@ import pandas as pd
 
 from ..core.inputs import Array
 from ..core.messages import abridged
-from . import cells, layout
-from .words import read_words
+from . import cells
+from .names import Request, positions, with_defaults
 
-_IDENTIFIER = re.compile(  # id, Student ID, PassengerId, Serial No., rownames
-    r"(?i:(.*[ _.-])?id|(serial|s[rl]?)[ _.]*(no\.?|number)|row[ _.]?(names?|id))"
-    r"|.*[a-z]I[dD]|学号|编号"
+MAX_MEASUREMENTS = 8  # columns searched for totals; more would add time, and no certainty
+_IDENTIFIER = re.compile(  # id, Student ID, PassengerId, 用户ID, Serial No., rownames, 工号
+    r"(?i:(.*[^a-zà-я])?id|(serial|s[rl]?)[ _.]*(no\.?|number)|row[ _.]?(names?|id))"
+    r"|.*[a-z]I[dD]|.*([^信序][号號]|번호)"
 )
 _COUNTER = re.compile(r"(?i)(index|idx|obs|serial|row|(row.?)?(no|nr|num|number)|#|№|序号)\.?")
 
 
-def read(
-    frame: pd.DataFrame, given: list[str], rest: bool, mark: str, excused: Array
-) -> tuple[pd.DataFrame, list[str], list[str]]:
-    """Read the `given` columns and, with `rest`, the others that can be features.
+@dataclass
+class Column:
+    """A column of the table. Unless it is text it has `values`, with NaN for unusable cells."""
 
-    Also return the names that are left out, and lines for the report. In the `excused` rows, which
-    may be totals, an unusable cell is only missing.
-    """
-    names = layout.named(spelt := frame.columns.tolist())
-    asked = layout.places(given, spelt)
-    if len(set(asked)) < len(asked):
-        raise ValueError("features must name each column once, and not the target")
-    values = np.empty(frame.shape[::-1])
-    is_ready = np.array([dtype.kind in "iuf" for dtype in frame.dtypes])
-    values[is_ready] = frame.loc[:, is_ready].to_numpy(float, na_value=np.nan).T
-    is_ready &= ~np.isinf(values).any(axis=1)
+    position: int
+    name: str
+    is_named: bool  # by the caller
+    as_written: bool  # every different cell is a word
+    values: Array | None = None
+    unit: str = ""
+    bad_cells: Any = ()  # those that are neither numbers nor missing, as a Series by line
 
-    used, units, worded, reasons, m = [], [], [], {}, frame.iloc[:, asked[0]].count()
-    for n, j in enumerate(dict.fromkeys([*asked, *range(len(names) if rest else 0)])):
-        unit, faulty, is_asked = "", (), n < len(asked)
-        column = None if is_ready[j] else frame.iloc[:, j].rename(names[j])
-        is_text = column is not None and cells.is_text(column)
-        if column is not None and not is_text:
-            values[j], unit, faulty = cells.read_numbers(column, mark, excused)
-        if not is_asked and (why := "text" if is_text else _unfit(spelt[j], values[j], faulty, m)):
-            reasons[j] = f" ({why})"
+    def ignore_bad_cells(self, lines: pd.Index, mask: Array) -> None:
+        if len(self.bad_cells):
+            self.bad_cells = self.bad_cells.drop(lines[mask], errors="ignore")
+
+
+def read(frame: pd.DataFrame, request: Request, decimal: str) -> list[Column]:
+    """Return the columns that may be used, the named ones first."""
+    header = frame.columns.tolist()
+    names, named = with_defaults(header), request.named(header)
+    word_columns, numbers, columns = request.word_columns(header), _already_numbers(frame), []
+    for n, j in enumerate(request.candidates(header)):
+        name, as_written = named[n] if request.is_like else names[j], j in word_columns
+        columns.append(column := Column(j, name, n < len(named) or as_written, as_written))
+        if as_written:
             continue
-        if len(faulty):
-            way_out = "" if is_asked else ", or choose other columns with features="
-            raise ValueError(cells.fault(faulty, mark) + way_out)
-        used.append(j)
-        units += [f"{names[j]} in {unit}"] if unit else []
-        worded += [j] if is_text else []
-
-    others = sorted({*range(len(names))} - {*used})
-    left_out = [j for j in others if spelt[j] or cells.filled(frame.iloc[:, j])]  # not a margin
-    listed = abridged([names[j] + reasons.get(j, "") for j in left_out])
-    if len(used) < 2:
-        raise ValueError(f"no column can be a feature. Left out: {listed or 'none'}")
-    data = pd.DataFrame(values[used].T, frame.index, [names[j] for j in used], copy=False)
-    layout.places(data.columns[data.columns.duplicated()], spelt)  # refuses a shared name
-    for j in worded:
-        data[names[j]] = read_words(frame.iloc[:, j].rename(names[j]))
-    report = [f"Units: {abridged(units)}."] * bool(units) + [f"Left out: {listed}."] * bool(listed)
-    return data, [names[j] for j in left_out], report
+        if j in numbers:
+            column.values = numbers[j]
+        elif request.is_like or not cells.is_text(frame.iloc[:, j]):
+            written = frame.iloc[:, j].rename(name)
+            column.values, column.unit, column.bad_cells = cells.read_numbers(written, decimal)
+        if column.unit and column.unit != (known := request.known_units.get(name, column.unit)):
+            raise ValueError(f"column {name!r} is in {column.unit}, and in like= it is in {known}")
+    return columns
 
 
-def _unfit(name: str, values: Array, faulty: Any, rows: int) -> str:
-    """Say why a column of numbers that was not asked for is no feature, of a target with `rows`."""
-    if 2 * (filled := np.count_nonzero(values == values) + len(faulty)) < rows:
+def _already_numbers(frame: pd.DataFrame) -> dict[int, Array]:
+    """Return the columns that pandas holds as numbers, none of them infinite, by position."""
+    numeric = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
+    values = frame.iloc[:, numeric].to_numpy(float, na_value=np.nan).T
+    return {j: row for j, row, bad in zip(numeric, values, np.isinf(values).any(axis=1)) if not bad}
+
+
+def measurements(frame: pd.DataFrame, columns: list[Column]) -> Array:
+    """Return the first few columns of numbers that could be added up, whether used or not."""
+    numbers = {column.position: column.values for column in columns if column.values is not None}
+    unread = sorted({*range(frame.shape[1])} - {column.position for column in columns})[:50]
+    numbers |= {unread[j]: each for j, each in _already_numbers(frame.iloc[:, unread]).items()}
+    named = {column.position for column in columns if column.is_named}
+    useful = (v for j, v in numbers.items() if j in named or not _why_a_label(frame.columns[j], v))
+    return np.reshape(list(islice(useful, MAX_MEASUREMENTS)), (-1, len(frame))).T
+
+
+def choose(
+    frame: pd.DataFrame, columns: list[Column], decimal: str
+) -> tuple[list[Column], list[tuple[str, str]]]:
+    """Return the columns to use, and each other column's name with any reason to leave it out."""
+    header, rows = frame.columns.tolist(), frame.iloc[:, columns[0].position].count()
+    unnamed = (column for column in columns if not column.is_named)
+    reasons = {c.position: _why_left_out(c, header[c.position], rows) for c in unnamed}
+    used = [column for column in columns if not reasons.get(column.position)]
+    for column in (each for each in used if len(each.bad_cells)):
+        other_way = "" if column.is_named else ", or choose other columns with features="
+        raise ValueError(cells.describe_fault(column.bad_cells, decimal) + other_way)
+    repeated = [name for name, count in Counter(c.name for c in used).items() if count > 1]
+    positions(repeated, header)  # raises, and says which columns share a name
+
+    names, others = (
+        with_defaults(header),
+        sorted({*range(len(header))} - {c.position for c in used}),
+    )
+    others = [j for j in others if header[j] or cells.filled(frame.iloc[:, j])]  # not a margin
+    return used, [(names[j], reasons.get(j, "")) for j in others]
+
+
+def describe_left_out(left_out: list[tuple[str, str]]) -> str:
+    return abridged([f"{name} ({reason})" if reason else name for name, reason in left_out])
+
+
+def _why_left_out(column: Column, header_name: str, rows: int) -> str:
+    """Say why a column is no feature of a target with so many `rows`, or return "" if it is one."""
+    if (values := column.values) is None:
+        return "text"
+    if 2 * (filled := np.count_nonzero(values == values) + len(column.bad_cells)) < rows:
         return f"blank in {len(values) - filled:,} rows" if filled else "empty"
-    if not name or name.startswith("Unnamed: "):  # how pandas saves its index, once and twice
-        return "no name"
-    if _IDENTIFIER.fullmatch(name):
-        return "identifiers"
-    if _COUNTER.fullmatch(name) and (np.diff(values[~np.isnan(values)]) == 1).all():
-        return "row numbers"
-    words = [cell for cell in map(str, faulty) if cells.is_word(cell)]
+    words = [cell for cell in map(str, column.bad_cells) if cells.is_word(cell)]
     is_mixed = len(words) > (1 if len(values) < 500 else 4)  # too many to be typos
-    return f"numbers mixed with text, such as {words[0][:60]!r}" if is_mixed else ""
+    mixed = f"numbers mixed with text, such as {words[0][:60]!r}" if is_mixed else ""
+    return _why_a_label(header_name, values) or mixed
+
+
+def _why_a_label(header_name: str, values: Array) -> str:
+    """Say why a column's numbers only label the rows, or return "" if they measure something."""
+    if not header_name or header_name.startswith("Unnamed: "):  # an index saved once or twice
+        return "no name"
+    if _IDENTIFIER.fullmatch(header_name):
+        return "identifiers"
+    if _COUNTER.fullmatch(header_name) and (np.diff(values[~np.isnan(values)]) == 1).all():
+        return "row numbers"
+    return ""
+
+
+def warn_of_identifiers(used: list[Column]) -> list[str]:
+    """Return a line that names the features which look like identifiers, whatever their names."""
+    names = [c.name for c in used if not c.is_named and _look_like_identifiers(c.values)]
+    warning = f"Check {abridged(names)}: every row has its own whole number, as with identifiers."
+    return [f"{warning} To leave a column out, name the others in features=."] if names else []
+
+
+def _look_like_identifiers(values: Any) -> bool:
+    """Say whether the first rows have different whole numbers, in a run or of a similar size."""
+    if len(values) < 10 or values[0] % 1:
+        return False
+    sample = values[:1000][~np.isnan(values[:1000])]
+    if (sample % 1).any() or len(set(sample)) < max(len(sample), 10):
+        return False
+    return np.ptp(sample) < max(2 * len(values), sample.min())

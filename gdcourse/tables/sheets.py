@@ -1,4 +1,4 @@
-"""Which cells does a workbook hold? `read_excel` would show errors and formulas as blanks."""
+"""Read a workbook's cells. pandas' `read_excel` would show errors and formulas as blanks."""
 
 import io
 import warnings
@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from .cells import UNCALCULATED, filled, plain
-from .layout import HEAD, Grid, Rows, check_size
+from .cells import UNCALCULATED, filled, number_or_text
+from .grid import TOP_ROWS, BodyFormat, Grid, Rows, check_size
 
-MAX_CELLS = 20_000_000  # one far-off cell stands for all the empty ones before it
+MAX_CELLS = 20_000_000  # empty cells count too, since the rows are padded to one width
 
 
 def grids(raw: bytes, wanted: str | None) -> list[Grid]:
@@ -36,7 +36,7 @@ def grids(raw: bytes, wanted: str | None) -> list[Grid]:
 def _grid(load: Any, title: str) -> Grid:
     name, rows, formulas, widest = f"sheet {title!r}", {}, [], 0
     for line, row in _rows(load()[title]):
-        rows[line], widest = [plain(cell.value) for cell in row], max(widest, len(row))
+        rows[line], widest = [number_or_text(cell.value) for cell in row], max(widest, len(row))
         formulas += [(line, j) for j, cell in enumerate(row) if cell.data_type == "f"]
         if len(rows) * widest > MAX_CELLS:
             raise ValueError(f"{name} spans more than the limit of {MAX_CELLS:,} cells")
@@ -44,9 +44,11 @@ def _grid(load: Any, title: str) -> Grid:
     for line, j in formulas:
         cell = saved[line][j]  # one whose result is "" has no value either, but has a type
         is_unsaved = cell.value is None and cell.data_type == "n"
-        rows[line][j] = UNCALCULATED if is_unsaved else plain(cell.value)
+        rows[line][j] = UNCALCULATED if is_unsaved else number_or_text(cell.value)
     rows = {line: row + [""] * (widest - len(row)) for line, row in rows.items() if filled(row)}
-    return Grid(name, {n: rows[n] for n in [*rows][:HEAD]}, partial(_body, rows), sheet=title)
+    return Grid(
+        name, {n: rows[n] for n in [*rows][:TOP_ROWS]}, partial(_read_body, rows), sheet=title
+    )
 
 
 def _rows(sheet: Any) -> Any:
@@ -54,6 +56,7 @@ def _rows(sheet: Any) -> Any:
     return ((line, row) for line, row in enumerate(sheet.iter_rows(), 1) if row)
 
 
-def _body(rows: Rows, start: int, skip: set[int], *_: Any) -> tuple[pd.DataFrame, Rows]:
+def _read_body(rows: Rows, form: BodyFormat) -> tuple[pd.DataFrame, Rows]:
+    start, skip = form.first_line, form.skip
     lines = pd.Index([line for line in rows if line >= start and line not in skip], name="line")
     return pd.DataFrame([rows[n] for n in lines], lines), {n: rows[n] for n in skip & {*rows}}

@@ -1,107 +1,176 @@
-"""Which rows are totals or averages, and would spoil a fit?
+"""Find the rows whose numbers are the sums or means of a block of rows next to them.
 
-A name alone proves nothing (Total is a firm, Average a grade), nor does arithmetic alone
-(1 + 2 + 3 is 6). A row is dropped when both agree. When only one speaks, the user is asked.
+Evidence is counted in digits: n digits agree by chance once in 10**n tries. A row is a summary if
+more digits agree than trying all rows and blocks would explain. Subtotals whose blocks follow one
+another form a series, and add their digits together.
 """
 
-from itertools import pairwise
+import math
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ..core.inputs import Array
-from ..core.messages import abridged
-from .cells import distinct
+from . import labels
 
-_TOTALS = {
-    *["total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "insgesamt"],
-    *["totale", "totaal", "somme", "suma", "soma", "summa", "razem", "celkem", "toplam"],
-    *["итого", "всего", "合计", "总计", "小计", "汇总", "合計", "總計", "小計", "합계"],
-}
-_SPELLINGS = [case(word) for word in _TOTALS for case in (str.lower, str.upper, str.title)]
-_AVERAGES = {
-    *["mean", "average", "avg", "median", "mittelwert", "durchschnitt", "moyenne", "media"],
-    *["média", "promedio", "średnia", "среднее", "平均", "平均值", "平均分", "평균"],
-}
-_OTHERS = {"min", "max", "minimum", "maximum", "sd", "std", "stdev", "standard deviation", "count"}
-# What a row's name suggests, from least to most. "North Total" and "Total Recall" are mentions.
-_DATA, _STATISTIC, _MENTION, _AVERAGE, _TOTAL = range(5)
+MAX_BLOCK = 16_384  # rows in a block, unless its summary is labelled or ends the table
+_BLOCKS_TRIED = 2**15  # in one pass: a longer stretch of rows is searched for shorter blocks
+_DIGITS_NEEDED = 5.3  # by a series that starts at the top of the table
+_DIGITS_FOR_ENDING_THE_TABLE = 2
+_DIGITS_FOR_LABEL = {labels.MENTION: 3, labels.MEAN: 12, labels.TOTAL: 12}
+
+
+class Series(NamedTuple):
+    """Summaries whose blocks follow one another, and their digits beyond those needed."""
+
+    digits: float
+    rows: list[int]
 
 
 @np.errstate(all="ignore")
-def find(frame: pd.DataFrame, kinds: Array) -> Array:
-    """Return a mask of the summary rows, given the numbers in use and the `kinds` of names."""
-    values = frame.to_numpy()
-    foot = np.logical_and.accumulate(kinds[::-1] != _DATA)[::-1]  # the run of names at the end
-    suspect = (kinds == _TOTAL) | (foot & (kinds[foot] >= _AVERAGE).any())
-    data, sure = (kinds < _MENTION) & ~suspect, np.zeros(len(frame), bool)
-    # A named row may sum up the group above, the group below, or the whole table.
-    if named := np.flatnonzero(kinds >= _MENTION).tolist():
-        whole = _summary(values[data])
-        groups = [_summary(values[a:b][data[a:b]]) for a, b in pairwise([0, *named, len(frame)])]
-        for i, (above, below) in zip(named, pairwise(groups)):
-            options = [above] if kinds[i] == _AVERAGE and not foot[i] else [above, below, whole]
-            share = max(_share(values[i], group) for group in options)
-            sure[i], suspect[i] = share > 0.5, suspect[i] or share > 0
-    sure[suspect] |= np.isnan(values[suspect]).any(axis=1)  # a gap drops it anyway
-    rest = np.flatnonzero(~suspect)
-    suspect[rest[_unnamed(values[rest] if suspect.any() else values, frame.index[rest])]] = True
-    if lines := frame.index[suspect & ~sure].tolist():
-        ways = f"To drop such rows, pass skip=[{abridged(lines)}]. If all are data, totals=False"
-        raise ValueError(f"{frame.index.name} {lines[0]} may be a total or other summary. {ways}")
-    return sure
+def find(values: Array, kinds: Array) -> Array:
+    """Return a mask of the summary rows, given the table's numbers and its `labels`."""
+    is_summary, remaining = np.zeros(len(values), bool), np.arange(len(values))
+    label_digits = np.array([_DIGITS_FOR_LABEL.get(k, 0) for k in range(labels.TOTAL + 1)])[kinds]
+    while values.size:  # Once subtotals are taken out, a grand total is next to its block.
+        below = _below_their_blocks(values, label_digits)
+        above = _below_their_blocks(values[::-1], label_digits[::-1])
+        rows = below.rows if below.digits >= above.digits else [-1 - row for row in above.rows]
+        if not rows:
+            break
+        is_summary[remaining[rows]] = True
+        values, label_digits, remaining = (
+            np.delete(each, rows, axis=0) for each in (values, label_digits, remaining)
+        )
+    return is_summary
 
 
-def kinds_of_names(frame: pd.DataFrame) -> Array:
-    """Return what each row's name, in one of the first three columns, suggests."""
-    kinds = np.full(len(frame), _DATA, np.int8)
-    for column in (each for _, each in frame.iloc[:, :3].items() if each.dtype.kind == "O"):
-        ends = [*column.iloc[:200], *column.iloc[-200:]]  # a million names take long one by one
-        if any(_kind(str(cell)) for cell in ends) or column.isin(_SPELLINGS).any():
-            codes, names = distinct(column)
-            found = np.array([_kind(str(name)) for name in names])[codes]
-            is_grade = (np.bincount(codes)[codes] > 1) & np.isin(found, [_AVERAGE, _STATISTIC])
-            kinds = np.maximum(kinds, np.where(is_grade, _DATA, found))
-    return kinds
+def _below_their_blocks(values: Array, label_digits: Array) -> Series:
+    """Work down the table, each time searching the shortest stretch of rows that has a series."""
+    digits, rows, first, stretch = 0.0, [], 0, 64
+    while first < len(values):
+        matches = _matches(values[first:], label_digits[first:], stretch)
+        series = _best_series(matches, len(values) - first, follows_a_summary=first > 0)
+        if series.rows:
+            digits, rows = digits + series.digits, rows + [first + row for row in series.rows]
+            first, stretch = rows[-1] + 1, 64
+        elif stretch > MAX_BLOCK or first + stretch >= len(values):
+            break
+        else:
+            stretch *= 4
+    return Series(digits, rows)
 
 
-def _kind(cell: str) -> int:
-    name = cell.lower().strip(" :：.")
-    if not _TOTALS.isdisjoint(name.split()):
-        return _TOTAL if name in _TOTALS else _MENTION
-    return _AVERAGE if _AVERAGES & {*name.split()} else _STATISTIC if name in _OTHERS else _DATA
+def _best_series(matches: list[tuple[int, int, float]], m: int, follows_a_summary: bool) -> Series:
+    """Join matches into the series with the most digits. It has no rows if none has enough."""
+    from_top = Series(0 if follows_a_summary else -_DIGITS_NEEDED, [])
+    from_anywhere = Series(-_DIGITS_NEEDED - math.log10(10 * m), [])
+    ending_before, best = {0: from_top}, Series(0, [])
+    for row, start, digits in matches:
+        # Another summary or two, of a higher level, may stand before the block.
+        gaps = [gap for gap in range(3) if start - gap in ending_before]
+        earlier = [
+            (ending_before[start - g].digits - g, ending_before[start - g].rows) for g in gaps
+        ]
+        so_far, rows = max([from_anywhere, *earlier])
+        series = Series(so_far + digits, [*rows, row])
+        ending_before[row + 1] = max(series, ending_before.get(row + 1, series))
+        bonus = max(_DIGITS_FOR_ENDING_THE_TABLE - (m - 1 - row), 0)
+        best = max(best, series._replace(digits=series.digits + bonus))
+    return best
 
 
-def _unnamed(rows: Array, lines: pd.Index) -> slice:
-    """Return the first row, or up to the last five, if they sum up the rest beyond chance."""
-    total, m = rows.sum(axis=0, where=~np.isnan(rows)), len(rows)  # nansum would copy them all
-    for a, b in [(0, 1)] * (m > 3) + [(n, m) for n in range(m - 1, max(m - 6, 2), -1)]:
-        others, sums = rows[:a] if a else rows[1:], total - np.nansum(rows[a:b], axis=0)
-        for i, j in np.argwhere(_close(rows[a:b], sums)):
-            # One column is enough if it towers, unless the table may be sorted by a small count.
-            towers = abs(sums[j]) > max(4 * np.nanmax(abs(others[:, j])), 0 if a else 100)
-            is_busy = np.count_nonzero(others[:, j]) > 2
-            if towers or (is_busy and _share(rows[a + i], _summary(others)) == 1):
-                return slice(a, b)
-        is_apart = a and lines[a] > lines[a - 1] + 1
-        if is_apart and len(sums) > 1 and _share(rows[a], _summary(others)) == 1:  # means
-            return slice(a, b)
-    return slice(0)
+def _matches(values: Array, label_digits: Array, stretch: int) -> list[tuple[int, int, float]]:
+    """Return each row that agrees with a block above it, that block's start, and the digits."""
+    rows, starts = _blocks_to_try(label_digits, stretch)
+    if len(rows):  # Two columns are enough to rule out nearly every block.
+        is_sum, is_mean, *_ = _compare(values[:, :2], rows, starts)
+        is_possible = (is_sum | is_mean).any(axis=0)
+        rows, starts = rows[is_possible], starts[is_possible]
+    if not len(rows):
+        return []
+    digits, disagrees = _agreeing_digits(values, rows, starts)
+    # A label counts as one more column, if the block is all that lies since the last label.
+    label = label_digits[rows] * ((starts == 0) | (label_digits[starts - 1] > 0))
+    votes, against = (digits >= 1).sum(axis=0) + (label > 0), disagrees.sum(axis=0)
+    agreeing, is_copy = digits.sum(axis=0) + label, rows - starts == 1
+    lengths_tried = np.log10(5 * np.minimum(rows - starts, len(values) - rows))
+    # The total of one row is a copy of it. That is no evidence, but it can carry a series on.
+    total = agreeing - against - np.where(is_copy, -1e-9, lengths_tried)
+    is_repeated = (values[rows] == values[(rows + 1) % len(values)]).all(axis=1)
+    is_possible = np.where(is_copy, ~is_repeated | (label > 0), agreeing > 0.5) & (total > -1)
+    kept = is_possible & ((votes > against) | (against == 0))
+    return sorted(zip(rows[kept].tolist(), starts[kept].tolist(), total[kept].tolist()))
 
 
-def _summary(rows: Array) -> tuple[int, Array, Array]:
-    sums = np.nansum(rows, axis=0)
-    return len(rows), sums, sums / np.isfinite(rows).sum(axis=0)
+def _blocks_to_try(label_digits: Array, stretch: int) -> tuple[Array, Array]:
+    """Return the rows and starts of short blocks anywhere, and of all that start near the top."""
+    m = len(label_digits)
+    if stretch > MAX_BLOCK:
+        rows, longest = np.union1d(np.flatnonzero(label_digits), range(m - 5, m)), 0
+    else:
+        rows = np.arange(min(stretch, m))
+        longest = min(len(rows), _BLOCKS_TRIED // len(rows))
+    starts = np.c_[rows[:, None] - np.arange(1, longest + 1), np.tile(range(3), (len(rows), 1))]
+    rows = np.broadcast_to(rows[:, None], starts.shape)
+    is_valid = (starts >= 0) & (starts < rows)
+    return rows[is_valid], starts[is_valid]
 
 
-def _share(row: Array, summary: tuple[int, Array, Array]) -> float:
-    """Return the share of a row's values that are these sums or means."""
-    size, sums, means = summary
-    is_sum = _close(row, sums)
-    agrees = is_sum | (size > 1) & _close(row, means, 0.01)
-    # Any two rows may have the same year, so with no true sum all values must agree.
-    return float(agrees.mean() if size > 1 and is_sum.any() else agrees.any() and agrees.all())
+def _compare(values: Array, rows: Array, starts: Array) -> tuple[Array, ...]:
+    """Say whether each row's numbers are its block's sums or means, and by how much they miss.
+
+    Like the other arrays below, these have a row for each column and a column for each block.
+    """
+    columns = values[: rows.max() + 1].T
+    written = columns.take(rows, axis=1)
+    counts, sums = (_block_sums(each, rows, starts) for each in (columns == columns, columns))
+    sum_error, mean_error = abs(written - sums), abs(written - sums / counts)
+    unit = np.maximum(np.minimum(_last_places(columns, rows), 1), 1e-6 * abs(written))
+    # The rows may have been rounded after they were added up.
+    is_sum = sum_error < 1.001 * unit * np.minimum(counts / 2, np.sqrt(counts))
+    return is_sum, (mean_error < 0.999 * unit) & (counts > 1), sum_error, mean_error
 
 
-def _close(written: Array, exact: Array, rounding: float = 0.001) -> Array:
-    return abs(written - exact) < rounding * abs(written)
+def _agreeing_digits(values: Array, rows: Array, starts: Array) -> tuple[Array, Array]:
+    """Return how many digits of each number agree, and a mask of the numbers that disagree."""
+    is_sum, is_mean, sum_error, mean_error = _compare(values, rows, starts)
+    columns = values[: rows.max() + 1].T
+    written, place = columns[:, rows], _last_places(columns, rows)
+    counts, nonzero, sums, squares = (
+        _block_sums(each, rows, starts)
+        for each in (columns == columns, abs(columns) > 0, columns, columns**2)
+    )
+    std = np.sqrt((squares - sums**2 / counts) / (counts - 1))
+    # Every digit of a sum is evidence, but of a mean only those in which the block's rows differ.
+    of_sum = (is_sum & (nonzero > 1)) * abs(written) / np.maximum(place, 2 * sum_error)
+    of_mean = is_mean * std / np.maximum(place, 2 * mean_error)
+    digits = np.log10(np.fmax(np.fmax(of_sum, of_mean), 1))
+
+    # Proportional columns agree or disagree together, so only the one with fewest digits counts.
+    ratios, order = written / columns[:, rows - 1], np.argsort(digits, axis=0).argsort(axis=0)
+    is_proportional = abs(ratios[:, None] / ratios - 1) < 1e-3
+    digits[(is_proportional & (order[:, None] > order)).any(axis=1)] = 0
+    return digits, ~(is_sum | is_mean | np.isnan(written) | (counts == 0))
+
+
+def _block_sums(columns: Array, rows: Array, starts: Array) -> Array:
+    """Add up each column from each start to just before its row, leaving out missing values."""
+    running = np.zeros((len(columns), columns.shape[1] + 1))
+    np.cumsum(np.where(columns == columns, columns, 0), axis=1, out=running[:, 1:])
+    return running.take(rows, axis=1) - running.take(starts, axis=1)
+
+
+def _last_places(columns: Array, rows: Array) -> Array:
+    """Return the place value of the last non-zero digit, among a number's first seven.
+
+    >>> _last_places(np.array([[1200, 7, 0.25]]), np.arange(3)).round(9).tolist()
+    [[100.0, 1.0, 0.01]]
+    """
+    is_wanted = np.zeros(columns.shape[1], bool)
+    is_wanted[rows] = True  # many blocks share a row
+    numbers = abs(np.nan_to_num(columns[:, is_wanted]))
+    places = 10 ** (np.floor(np.log10(np.where(numbers, numbers, 1))) - 6)
+    digits = np.rint(numbers / places).astype(int)
+    trailing_zeros = sum(digits % 10**k == 0 for k in range(1, 7))
+    return (places * 10**trailing_zeros).take(is_wanted.cumsum()[rows] - 1, axis=1)

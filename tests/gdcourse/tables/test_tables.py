@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdcourse as gd
-from gdcourse.tables import layout, sheets
+from gdcourse.tables import grid, sheets
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -368,9 +368,9 @@ def test_features_come_in_the_order_asked_and_units_are_shown(read):
 
 
 def test_what_comes_late_in_a_file_counts_too(read):
-    top = "area;price\n" + "1;2\n" * (2 * layout.HEAD)
+    top = "area;price\n" + "1;2\n" * (2 * grid.TOP_ROWS)
     assert read(top + "1.234;0,5").x[-1, 0] == 1234
-    with pytest.raises(ValueError, match=f"line {2 * layout.HEAD + 2}.*decimal="):
+    with pytest.raises(ValueError, match=f"line {2 * grid.TOP_ROWS + 2}.*decimal="):
         read(top + "1.234;5")
 
 
@@ -383,10 +383,10 @@ def test_a_long_column_may_change_its_spelling_or_go_wrong_at_the_end(read):
 
 def test_size_limits(read, tmp_path, monkeypatch):
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(layout.MAX_BYTES + 1)
+        file.truncate(grid.MAX_BYTES + 1)
     with pytest.raises(ValueError, match="257 MiB, and the limit is 256 MiB"):
         gd.read_table(tmp_path / "big.csv", "price")
-    monkeypatch.setattr(layout, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(grid, "MAX_BYTES", 2**20)
     with pytest.raises(ValueError, match="expands to 2 MiB"):
         read(edited(workbook(a=ROWS), b"<sheetData>", b"<sheetData>" + b" " * 2**20))
     monkeypatch.setattr(sheets, "MAX_CELLS", 100)
