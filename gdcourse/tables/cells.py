@@ -26,6 +26,7 @@ _TO_ASCII = str.maketrans("０１２３４５６７８９．，－−–’\xa0\
 # Only these units count, because 12A, 3rd, 1 Jan and 5m are not 12, 3, 1 and 5.
 CURRENCY = r"[A-Z]{0,2}\$|[€£¥￥₹₺₽₩₪₫₴₱฿元円]|EUR|USD|GBP|CHF|zł|Kč|Ft|kr\.?|руб\.?"
 UNIT = rf"{CURRENCY}|%|°[CF]?|[mk]?g|lbs?|[mck]m|(?<=\ )m|[ck]?m[23²³]|ml|min|kWh?"
+_SIMPLE = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")  # most cells, told without the long pattern
 _WHOLE = {
     ".": r"\d* | [1-9]\d{0,2} (?:,\d\d)* (?:[,'\ ]\d{3})+",  # India writes 12,50,000
     ",": r"\d* | [1-9]\d{0,2} (?:[.'\ ]\d{3})+",
@@ -76,7 +77,7 @@ def is_missing(cell: float | str) -> bool:
 
 
 def is_number(cell: float | str) -> bool:
-    return bool(parse_number(cell, ".") or parse_number(cell, ","))
+    return bool(_SIMPLE.fullmatch(str(cell)) or any(parse_number(cell, mark) for mark in ".,"))
 
 
 def is_word(cell: Any) -> bool:

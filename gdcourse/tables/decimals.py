@@ -32,16 +32,10 @@ def gather(rows: pd.DataFrame) -> list[Evidence]:
     """Return the evidence among those numbers that are still text."""
     evidence = []
     for name, column in rows.select_dtypes(exclude="number").items():
-        if is_text(column):
-            continue
-        readings = [
-            (line, cell, parse_number(cell, "."), parse_number(cell, ","))
-            for line, cell in column.items()
-            if isinstance(cell, str)
-        ]
-        has_whole = any(point and point[0] and point == comma for *_, point, comma in readings)
-        for line, cell, point, comma in readings:
-            if point != comma:
+        cells = {} if is_text(column) else {n: c for n, c in column.items() if isinstance(c, str)}
+        has_whole = any(re.fullmatch(r"\D*[1-9]\d*\D*", cell) for cell in cells.values())
+        for line, cell in (each for each in cells.items() if not each[1].isdigit()):
+            if (point := parse_number(cell, ".")) != (comma := parse_number(cell, ",")):
                 mark = "," if not point else "." if not comma or _DOLLARS.match(cell) else None
                 is_suggestive = not mark and _suggests_thousands(cell, has_whole)
                 evidence.append(Evidence(line, name, cell, mark, is_suggestive))

@@ -88,6 +88,7 @@ SAME = {
     "r's write.table": '"area" "price"\n"a b" 1.5 3\n"c" 20 -5.25\n"d" 1200 7\n',
     "a printed frame": "   area  price\n0   1.5   3.00\n1  20.0  -5.25\n2  1200   7.00\n",
     "rows that lack a comment": "area,price,comment\n1.5,3,nice\n20,-5.25\n1200,7",
+    "identifiers in Chinese": "用户ID,工号,area,price\n9,3,1.5,3\n4,1,20,-5.25\n6,2,1200,7",
     "tickets": "ticket,area,price\nA/5 21171,1.5,3\n113803,20,-5.25\nPC 17599,1200,7",
     "mostly blank column": "pool,area,price\n,1.5,3\n12,20,-5.25\n,1200,7",
     "counters": "Serial No.,rownames,area,price\n1,1,1.5,3\n2,4,20,-5.25\n3,5,1200,7",
@@ -131,6 +132,7 @@ DROPPED = {
         "Grand Total,1221.5,4.75",
         (4, 6, 7),
     ),
+    "no label": (CLEAN + "1221.5,4.75\n", (5,)),
     "sheet": (workbook(a=[ROWS[0], [], [4], *ROWS[1:], ["合计", "=SUM(B2:B6)"]]), (3, 7)),
 }
 
@@ -155,6 +157,12 @@ def test_dropped_rows_are_reported_by_their_lines_in_the_file(read, capsys, case
         "Texas,5,37 a,7,9 b,4,8 c,6,7 d,8,7 e,3,6",
         "Up,2020,2 Total\xa0Recall,2020,9 Heat,1995,5",
         " ".join(f"a,{2**k},{k}" for k in range(12)),
+        "Alien,7.0,95 Heat,7.2,99 Mean\xa0Girls,7.1,97 Jaws,8.1,124 Cars,7.2,117",
+        # These add up, but in so few digits that it could be chance.
+        "a,1,2 b,2,4 c,3,6 d,4,8 e,10,20",
+        "a,1,12 b,2,11 c,3,9 d,4,8 e,5,7 ,15,47",
+        "a,1,12 b,2,11 c,4,9 Class\xa0average,2,11",
+        "World,6,10 a,1,2 b,2,3 c,3,5",
     ],
 )
 def test_data_that_look_like_a_summary_are_kept(read, rows):
@@ -167,12 +175,11 @@ def test_data_that_look_like_a_summary_are_kept(read, rows):
         ("Shell,1,2 Eni,3,5 Total,2,9", [4]),
         ("Shell,1,2 Total,2,9 Eni,3,5", [3]),
         ("Poor,1,2 Good,3,5 Average,2,9", [4]),
-        ("a,1,2 b,2,4 c,3,6 d,4,8 e,10,20", [6]),
-        ("a,1,12 b,2,11 c,3,9 d,4,8 e,5,7 ,15,47 ,3,9.4", [7, 8]),
-        ("a,1,12 b,2,11 c,3,9 d,4,8 e,5,7 ,3,9.4 ,15,47", [7, 8]),
-        ("a,1,12 b,2,11 c,4,9 Class\xa0average,2,11", [5]),
-        ("World,6,10 a,1,2 b,2,3 c,3,5", [2]),
-        ("a,1,5 b,9,6 c,3,5 d,2,6 e,4,5 Yhteensä,7,27", [7]),
+        ("a,1,12 b,2,11 c,4,9 All,5,3", [5]),
+        (
+            "a,12,25 b,37,41 A\xa0Total,49,66 c,28,53 d,16,34 B\xa0Total,44,87 e,1,2 C\xa0Total,9,8",
+            [9],
+        ),
         ("a,1,2 b,3,5 Total,4,7 SD,1.4,2.1 Max,3,5", [5, 6]),
     ],
 )
@@ -194,6 +201,35 @@ def test_codes_are_not_numbers_with_a_unit(read, codes):
 def test_a_total_is_found_far_from_both_ends(read):
     rows = "a,1,2\n" * 500
     assert read(f"name,area,price\n{rows}TOTAL,500,1000\n{rows}").dropped == (502,)
+
+
+def test_a_foreign_label_may_stand_in_a_column_of_numbers(read):
+    data = read("year,area,price\n2021,1.5,3\n2022,20,-5.25\n2024,1200,7\nYhteensä,1221.5,4.75")
+    assert (data.x[:, 0].tolist(), data.dropped) == ([2021, 2022, 2024], (5,))
+
+
+def test_subtotals_of_thousands_of_rows_are_found(read):
+    groups = np.random.default_rng(0).integers(100, 999, (3, 5000, 2))
+    rows = np.concatenate([groups, groups.sum(axis=1, keepdims=True)], axis=1).reshape(-1, 2)
+    content = "area,price\n" + "".join(f"{x},{y}\n" for x, y in rows)
+    assert read(content).dropped == (5002, 10003, 15004)
+
+
+def test_columns_that_are_not_used_still_tell_of_a_total(read):
+    content = "area,tax,rent,price\n1,203.17,77.31,2\n2,511.42,19.08,5\n3,714.59,96.39,7"
+    assert read(content, features="area").dropped == read(content).dropped == (4,)
+
+
+def test_a_feature_that_looks_like_identifiers_is_pointed_out(read):
+    content = "Matrikel,area,price\n" + "".join(f"{70000 + i**3},{i % 4},{i}\n" for i in range(12))
+    assert "Check Matrikel: every row has its own whole number" in repr(read(content))
+    assert "Check" not in repr(read(content, features="Matrikel"))
+
+
+def test_three_decimals_are_believed_where_nothing_speaks_against_them(read):
+    assert read("a,price\n1,$3.459\n2,$3.600").y.tolist() == [3.459, 3.6]
+    assert read("a,price\n1,€1.459\n2,€1.6").y.tolist() == [1.459, 1.6]
+    assert read("a,price\n1,1.125\n2,3\n3,0").y.tolist() == [1.125, 3, 0]
 
 
 def test_commas_in_dollars_group_thousands(read):
@@ -249,7 +285,7 @@ REFUSED = [
     (",area,price\n0,1,2\n\narea,rooms,price\n3,4,5", "line 2 looks like data"),
     ("area,area,price\n1,2,3", "columns 1, 2 share the name 'area'"),
     ("price,area,price\n1,2,3", "columns 1, 3 share"),
-    ("name,price\na,1", r"Left out: name \(text\)"),
+    ("name,price\na,1", r"Left out: name \(text\). To use words, name their column in features="),
     ("area,price\n1,\n,2", "every row lacks a value"),
     ("area;price\n1.234;2\n950;3", "line 2.*'1.234'.*decimal="),
     ('area,price\n5,2\n"1,234",3', "line 3.*'1,234'.*decimal="),
@@ -262,8 +298,12 @@ REFUSED = [
     ("a;price\n1,5;1.912\n" + "2;1.734\n" * 1000, "line 2.*'1,5', but line 2.*decimal="),
     ("a,price\n" + "2,1.734\n" * 1000 + '2,"1,25"', "line 1002.*decimal="),
     ('a,price,note\n1,2,dry\n2,5,"\n3,9,"\n4,1,wet', "line 3.*quotation mark"),
-    ("a,price\n1,12\n2,11\n3,9\n4,8\n5,7\n\n15,47\n3,9.4", r"skip=\[8, 9\]"),
-    ("a,price\n1,12\n2,11\n3,9\n4,8\n5,7\n\n3,9.4", r"skip=\[8\]"),
+    ("a,price\n1,€95.000\n2,€120.000\n3,€950\n4,€88.500", "'€95.000': 95 with.* 95000 with"),
+    ("a,price\n1,95.250 €\n2,120.125 €", "line 2.*decimal="),
+    ("a,price\n1,95.000\n2,950\n3,88.500", "line 2.*'95.000'.*decimal="),
+    ("area,age,price,rooms\n1,2,3\n4,5,6", "4 names, and from line 2 on no row has more than 3"),
+    ("area\tprice\n1\t5\t3\n2\t7\t4", "line 2 has 3 cells.*row names"),
+    ("area,age,price,note\n1,2,3,dry\n4,5,", "line 3 has 3 cells"),
     ("area  rooms  price\n 50  2  150\n120     330", "line 3 has 2 cells"),
     ("area,price,age,note\n1,2,3,dry\n4,5,wet", "line 3 has 3 cells"),
     ("area,price\n" + "1,2,\n" * 300 + "4,5,6", "line 302 has a value beyond"),

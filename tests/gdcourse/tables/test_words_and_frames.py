@@ -46,6 +46,41 @@ def test_which_words_are_one_and_which_are_missing(read, words, found, dropped):
     assert data.feature_names == (*(f"kind={word}" for word in found[1:]), "area")
 
 
+def test_merged_spellings_are_reported_and_printed(read, capsys):
+    data = read(words_beside_numbers(["male", "MALE", "male", "Male.", "x"]), features="kind")
+    line = "In kind, read 'MALE' as 'male', 'Male.' as 'male'."
+    assert line in data.report and capsys.readouterr().out == line + "\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        (["1", "2", "more", "3", "1"], ("1", "2", "3", "more")),
+        (["01", "1", "01"], ("01", "1")),
+        (["AABB", "AaBb", "aabb"], ("AABB", "AaBb", "aabb")),
+        (["Yes", "", "Yes"], ("(blank)", "Yes")),
+    ],
+)
+@pytest.mark.parametrize("features", [None, ["kind", "area"]])
+def test_words_takes_a_column_as_written(read, words, found, features):
+    data = read(words_beside_numbers(words * 2), features=features, words="kind")
+    assert (data.categories, data.dropped) == ({"kind": found}, ())
+    assert data.x[:, data.feature_names.index(f"kind={found[-1]}")].tolist() == [
+        word == found[-1] for word in words * 2
+    ]
+
+
+def test_a_target_of_several_words_is_numbered_and_cannot_be_fitted(read):
+    data = read("a,y\n1,fox\n2,dog\n3,cat\n4,cat\n5,dog\n6,fox", "y")
+    assert (data.y.tolist(), data.dropped) == ([2, 1, 0, 0, 1, 2], ())
+    assert "In the target y, cat is 0, dog is 1, fox is 2." in repr(data)
+    network = gd.Network([1, 3])
+    assert network.loss(data.x, data.y)(np.zeros(network.n)) == pytest.approx(np.log(3))
+    for each in data, data.rows([0, 1]):
+        with pytest.raises(ValueError, match=r"'y' has 3 classes \(cat, dog, fox\)"):
+            gd.fit(each)
+
+
 def test_a_word_goes_with_its_dropped_rows(read):
     data = read("kind,price\na,\nb,2\nc,5\nb,1", features="kind")
     assert (data.categories, data.x.tolist()) == ({"kind": ("b", "c")}, [[0], [1], [0]])
@@ -63,10 +98,16 @@ def test_a_target_of_two_words(read, one, zero):
 @pytest.mark.parametrize(
     ("words", "target", "message"),
     [
-        ("abc", "kind", "numbers, or two words"),
+        ("aaa", "kind", "numbers, or at least two words"),
         ("aaa", "price", "no column can be a feature"),
         ("abcdefghijkl", "price", "and 7 more. The limit is 6 in 12 rows"),
-        (["1", "2", "x", "y", "4"], "price", "line 4.*'x'"),
+        (["1", "2", "x", "y", "4"], "price", r"line 4.*'x'.*words=\['kind'\]"),
+        (["AABB", "AaBb", "aabb"], "price", r"'AABB', 'AaBb', 'aabb'. If.*words=\['kind'\]"),
+        (["TSM0", "TSm0", "other"], "price", "'TSM0', 'TSm0'. If they are one word"),
+        (["AB C", "A BC", "other"], "price", "'AB C', 'A BC'. If they are one word"),
+        (["Yes", "", "yes", ""], "price", r"Does a blank mean no.*words=\['kind'\]"),
+        (["Yes", "", "Yes", ""], "kind", "'Yes' or nothing"),
+        (["1", "", "1", ""], "price", "Does a blank mean no"),
     ],
 )
 def test_words_that_make_no_categories_are_refused(read, words, target, message):
