@@ -39,9 +39,8 @@ def find(values: Array, kinds: Array) -> Array:
         if not rows:
             break
         is_summary[remaining[rows]] = True
-        values, label_digits, remaining = (
-            np.delete(each, rows, axis=0) for each in (values, label_digits, remaining)
-        )
+        values, label_digits = np.delete(values, rows, axis=0), np.delete(label_digits, rows)
+        remaining = np.delete(remaining, rows)
     return is_summary
 
 
@@ -115,7 +114,7 @@ def _likely_blocks(values: Array, label_digits: Array, stretch: float) -> tuple[
     """Try short blocks anywhere, and all from near the top. Return the likely rows and starts."""
     columns = _two_varied_columns(values)
     if stretch < math.inf:
-        rows = np.arange(min(stretch, len(values)), dtype=int)
+        rows = np.arange(int(min(stretch, len(values))))
         longest = min(len(rows), _BLOCKS_TRIED // len(rows))
     else:
         rows, longest = _rows_that_stand_out(columns, label_digits), 1

@@ -28,7 +28,7 @@ def read(column: pd.Series) -> Words:
     for spelling, count in zip(spellings, np.bincount(codes, minlength=len(spellings))):
         if count and spelling not in missing:
             similar[_loosely(spelling)][spelling] += count
-    chosen = {}
+    chosen: dict[str, str] = {}
     for group in similar.values():
         if not _are_one_word(list(group)):
             raise ValueError(

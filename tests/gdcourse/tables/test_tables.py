@@ -177,8 +177,8 @@ def test_data_that_look_like_a_summary_are_kept(read, rows):
         ("Poor,1,2 Good,3,5 Average,2,9", [4]),
         ("a,1,12 b,2,11 c,4,9 All,5,3", [5]),
         (
-            "a,12,25 b,37,41 A\xa0Total,49,66 c,28,53 d,16,34 B\xa0Total,44,87 e,1,2 C\xa0Total,9,8",
-            [9],
+            "a,12,25 b,37,41 A\xa0Total,49,66 c,28,53 d,16,34 B\xa0Total,44,87 C\xa0Total,9,8",
+            [8],
         ),
         ("a,1,2 b,3,5 Total,4,7 SD,1.4,2.1 Max,3,5", [5, 6]),
     ],
