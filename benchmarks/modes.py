@@ -22,7 +22,7 @@ def against_loop(
     rate, rule = options.pop("learning_rate", RATE), options.get("rule")
 
     def loop() -> Array:
-        path, direction = np.ones((STEPS + 1, n)), rule and rule.start()
+        path, direction = np.ones((STEPS + 1, n)), rule and rule.new_run(n)
         for step in range(STEPS):
             slope = gradient(path[step])
             size = rate(step) if callable(rate) else rate

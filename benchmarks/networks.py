@@ -45,12 +45,26 @@ def compare(width: int) -> list[str]:
         with warnings.catch_warnings(action="ignore"):  # that it has not converged
             MLPClassifier([width], max_iter=EPOCHS, n_iter_no_change=EPOCHS, **options).fit(x, y)
 
+    def matrix_products() -> None:
+        (W1, _), (W2, _) = network.layers(network.start())
+        batch, hidden, scores = x[:BATCH], x[:BATCH] @ W1, x[:BATCH] @ W1 @ W2
+        for _ in range(STEPS):
+            batch @ W1, hidden @ W2, hidden.T @ scores, scores @ W2.T, batch.T @ hidden  # noqa: B018
+
+    def roots_and_quotients() -> None:
+        squares, result = np.full((2, network.n), 0.3)
+        for _ in range(STEPS):
+            np.divide(squares, np.sqrt(squares, out=result), out=result)
+
     np.testing.assert_allclose(ours(), pytorch(), rtol=0, atol=1e-6)
-    mine, *theirs = (seconds(work, 5, budget=6) for work in (ours, pytorch, scikit_learn))
-    gain = min(theirs) / mine
-    return [str(width), *map(duration, [mine, *theirs]), f"{gain:.1f}x {verdict(gain >= 2)}"]
+    works = ours, pytorch, scikit_learn, matrix_products, roots_and_quotients
+    # Taking turns spreads the machine's slow spells over all of them.
+    times = np.min([[seconds(work, 2) for work in works] for _ in range(5)], axis=0)
+    gain, shares = min(times[1:3]) / times[0], [f"{time / times[0]:.0%}" for time in times[3:]]
+    return [str(width), *map(duration, times[:3]), f"{gain:.1f}x {verdict(gain >= 2)}", *shares]
 
 
 def run() -> None:
     header = ["hidden units", "gdcourse", "PyTorch", "MLPClassifier", "against the quicker (2x)"]
+    header += ["our time in matrix products", "in Adam's roots and quotients"]
     table(header, map(compare, (64, 640)))

@@ -63,7 +63,7 @@ def exercise(
             mistakes={text: _as_function_list(wrong) for text, wrong in (mistakes or {}).items()},
             also_right=also_right,
             judge=judge,
-            tolerance=inputs.positive("tolerance", tolerance),
+            tolerance=inputs.as_positive("tolerance", tolerance),
             lists=lists,
         )
         return solution

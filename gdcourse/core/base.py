@@ -50,20 +50,20 @@ class Objective(ABC):
 
     def gradient(self, theta: Any, rows: Any = None) -> Array:
         """Return the partial derivatives, over all rows or over the given row numbers."""
-        rows = None if rows is None else inputs.row_numbers(rows, self.m)
+        rows = None if rows is None else inputs.as_row_numbers(rows, self.m)
         return self.gradient_at(self.check_theta("theta", theta), rows)
 
     @np.errstate(all="ignore")
     def values(self, thetas: Any) -> Array:
         """Return the value at each row of `thetas`."""
-        thetas = inputs.floats("thetas", thetas)
+        thetas = inputs.as_floats("thetas", thetas)
         if self.n:
             self.check_theta("a row of thetas", np.zeros(thetas.shape[1:]))
         return self.values_at(thetas)
 
     def check_theta(self, name: str, value: Any) -> Array:
         """Return `value` as a theta, or raise if it has the wrong number of parameters."""
-        theta = inputs.vector(name, value)
+        theta = inputs.as_vector(name, value)
         if self.n and len(theta) != self.n:
             raise ValueError(f"{name} has length {len(theta)}; the model has {self.n} parameters")
         return theta
@@ -83,12 +83,12 @@ class Loss(Objective):
             )
         if reduction not in ("mean", "sum"):
             raise ValueError(f"reduction must be 'mean' or 'sum'; got {reduction!r}")
-        x, y = inputs.rows(x, y)
+        x, y = inputs.as_x_and_y(x, y)
         X = model.features(x) if model.features else None
         if model is models.linear and X is not None:
             x = X[:, 1:].reshape(x.shape)  # X is a copy of x already
         else:
-            x, X = x.copy(), None if X is None else inputs.numbers("features(x)", X).copy()
+            x, X = x.copy(), None if X is None else inputs.as_finite_floats("features(x)", X).copy()
         self.model, self.reduction = model, reduction
         self.x, self.y = inputs.read_only(x), inputs.read_only(y.copy())
         self.X = None if X is None else inputs.read_only(X)
@@ -111,9 +111,13 @@ class Loss(Objective):
         x = self.x if rows is None else self.x[rows]
         h, shape = self._predict(x, theta), (len(y), len(theta))
         meaning = "one row an example and one column for each number in theta or start"
-        X = inputs.called("the Jacobian", self.model.jacobian, (x, theta.copy()), shape, meaning)
+        X = inputs.call_and_check(
+            "the Jacobian", self.model.jacobian, (x, theta.copy()), shape, meaning
+        )
         return X, h, y
 
     def _predict(self, x: Array, theta: Array) -> Array:
         given, shape = (x, theta.copy()), (len(x),)
-        return inputs.called("predict", self.model.predict, given, shape, "one prediction a row")
+        return inputs.call_and_check(
+            "predict", self.model.predict, given, shape, "one prediction a row"
+        )

@@ -18,19 +18,22 @@ from .trace import Trace
 
 def take_steps(settings: Settings, monitor: Monitor, path: Array, first: int) -> int:
     """Fill in `path` from step `first` onwards, and return how many steps the run took."""
-    theta = path[first]
-    direction = settings.optimizer.new_run()  # for plain descent, it returns the gradient
+    theta, taken = path[first], first
+    direction = settings.optimizer.new_run(len(theta))  # for plain descent, it returns the gradient
     for step, rows in zip(progress.range_with_progress(first, settings.steps), settings.batches):
         gradient = settings.objective.gradient_at(theta, rows)
         if monitor.has_converged(step, theta, gradient):
-            return step
+            break
 
         theta = theta - settings.learning_rate(step) * direction(gradient)
 
-        path[settings.path_row(step + 1)] = theta
+        taken = step + 1
+        if taken % settings.keep_every == 0:
+            path[taken // settings.keep_every] = theta
         if monitor.has_blown_up(theta):
-            return step + 1
-    return settings.steps
+            break
+    path[settings.path_row(taken)] = theta
+    return taken
 
 
 @np.errstate(all="ignore")  # a run that overflows says so in its status

@@ -42,7 +42,7 @@ class Fit:
 
     def predict(self, x: Any) -> Array:
         """Return one prediction for each row of `x`, which has the columns that were fitted."""
-        x, d = inputs.numbers("x", x), len(self.theta) - 1
+        x, d = inputs.as_finite_floats("x", x), len(self.theta) - 1
         if x.ndim > 2 or (x.shape[-1:] != (d,) and (d > 1 or x.ndim == 2)):
             raise ValueError(f"x has shape {x.shape}; it must be (m, {d}), as the fitted x was")
         return self.theta[0] + x.reshape(-1, d) @ self.theta[1:]

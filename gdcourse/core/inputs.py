@@ -1,4 +1,4 @@
-"""Turn what a caller passes into clean numbers, or say what is wrong with it."""
+"""Convert a caller's arguments to arrays and numbers, or raise a `ValueError` that names them."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ Array = np.ndarray[Any, np.dtype[Any]]
 Shape = tuple[int, ...]
 
 
-def floats(name: str, value: Any) -> Array:
+def as_floats(name: str, value: Any) -> Array:
     """Return `value` as an array of floats, which may be the caller's own array."""
     try:
         array = np.asanyarray(value)
@@ -29,9 +29,9 @@ def floats(name: str, value: Any) -> Array:
         raise ValueError(f"{name} must be real numbers, in rows of equal length: {error}") from None
 
 
-def numbers(name: str, value: Any) -> Array:
-    """Return `value` as `floats` does, and insist that it is finite and not empty."""
-    array = floats(name, value)
+def as_finite_floats(name: str, value: Any) -> Array:
+    """Return `value` as `as_floats` does, and raise unless it is finite and not empty."""
+    array = as_floats(name, value)
     if array.size == 0:
         raise ValueError(f"{name} is empty (shape {array.shape}); it needs at least one row")
     if not np.isfinite(array).all():
@@ -42,9 +42,9 @@ def numbers(name: str, value: Any) -> Array:
     return array
 
 
-def returned(name: str, value: Any, shape: Shape, meaning: str) -> Array:
-    """Return a callback's result with `shape`. A single column counts as a flat list."""
-    array = floats(f"what {name} returns", value)
+def check_result(name: str, value: Any, shape: Shape, meaning: str) -> Array:
+    """Return what the caller's function gave, with `shape`. A single column counts as a flat list."""
+    array = as_floats(f"what {name} returns", value)
     if array.shape == shape:
         return array
     if array.shape == (*shape, 1) or (*array.shape, 1) == shape:
@@ -52,7 +52,7 @@ def returned(name: str, value: Any, shape: Shape, meaning: str) -> Array:
     raise ValueError(f"{name} returned shape {array.shape}; it must be {shape}, {meaning}")
 
 
-def called(
+def call_and_check(
     name: str, callback: Callable[..., Any], given: tuple[Any, ...], shape: Shape, meaning: str
 ) -> Any:
     """Call the caller's own function, and return its result with `shape`."""
@@ -60,8 +60,8 @@ def called(
         value = callback(*given)
     except OverflowError:  # the math module's way of saying infinity
         return np.full(shape, np.inf)
-    is_ready = isinstance(value, float) and not shape
-    return value if is_ready else returned(name, value, shape, meaning)
+    is_plain_float = isinstance(value, float) and not shape
+    return value if is_plain_float else check_result(name, value, shape, meaning)
 
 
 def read_only(array: Array) -> Array:
@@ -69,17 +69,17 @@ def read_only(array: Array) -> Array:
     return array
 
 
-def vector(name: str, value: Any) -> Array:
+def as_vector(name: str, value: Any) -> Array:
     """Return one number, a list or a single column as shape (n,)."""
-    array = numbers(name, value)
+    array = as_finite_floats(name, value)
     if array.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} has shape {array.shape}; it must be a flat list or one column")
     return array.reshape(-1)
 
 
-def rows(x: Any, y: Any) -> tuple[Array, Array]:
+def as_x_and_y(x: Any, y: Any) -> tuple[Array, Array]:
     """Return features of shape (m,) or (m, d), and targets of shape (m,)."""
-    x, y = numbers("x", x), vector("y", y)
+    x, y = as_finite_floats("x", x), as_vector("y", y)
     if x.ndim not in (1, 2):
         raise ValueError(f"x has shape {x.shape}; it must be (m,) or (m, d), one row an example")
     if len(x) != len(y):
@@ -87,17 +87,17 @@ def rows(x: Any, y: Any) -> tuple[Array, Array]:
     return x, y
 
 
-def labels(y: Any, classes: int) -> Array:
-    """Return `y` as `vector` does, and insist that each entry is a class, counted from 0."""
+def as_class_labels(y: Any, classes: int) -> Array:
+    """Return `y` as `as_vector` does, and raise unless each entry is a class number, from 0."""
     if others := [
         label for label in dict.fromkeys(np.ravel(y).tolist()) if label not in range(classes)
     ]:
         wanted = "0 and 1" if classes == 2 else f"the whole numbers from 0 to {classes - 1}"
         raise ValueError(f"y must hold only {wanted}, but it has {abridged(others, 5, repr)}")
-    return vector("y", y)
+    return as_vector("y", y)
 
 
-def row_numbers(picked: Any, m: int) -> Array:
+def as_row_numbers(picked: Any, m: int) -> Array:
     """Return a row number, a list of them, a slice or a mask as a flat array of row numbers."""
     if not m:
         raise ValueError("rows cannot be picked, since this objective has no rows")
@@ -108,29 +108,29 @@ def row_numbers(picked: Any, m: int) -> Array:
     return np.ravel(picked)
 
 
-def count(name: str, value: Any, least: int) -> int:
+def as_whole_number(name: str, value: Any, least: int) -> int:
     """Return a whole number that is at least `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}")
     return int(value)
 
 
-def positive(name: str, value: Any) -> float:
+def as_positive(name: str, value: Any) -> float:
     """Return a finite number above zero."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise ValueError(f"{name} must be a finite number above 0; got {value!r}")
     return float(value)
 
 
-def fraction(name: str, value: Any) -> float:
+def as_fraction(name: str, value: Any) -> float:
     """Return a number from 0 up to, but not including, 1."""
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < 1:
         raise ValueError(f"{name} must be a number, at least 0 and below 1; got {value!r}")
     return float(value)
 
 
-def function(name: str, value: Any) -> Callable[..., Any]:
-    """Return something that can be called."""
+def check_callable(name: str, value: Any) -> Callable[..., Any]:
+    """Return `value`, or raise if it is not a function."""
     if not callable(value):
         raise ValueError(f"{name} must be a function; got {type(value).__name__}")
     return value

@@ -25,8 +25,8 @@ class Model:
     features: Callable[[Any], Array] | None = None
 
     def __post_init__(self) -> None:
-        inputs.function("predict", self.predict)
-        inputs.function("jacobian", self.jacobian)
+        inputs.check_callable("predict", self.predict)
+        inputs.check_callable("jacobian", self.jacobian)
 
 
 def basis(features: Callable[[Array], Any]) -> Model:
@@ -36,7 +36,7 @@ def basis(features: Callable[[Array], Any]) -> Model:
     >>> cubic.predict([1, 2], [1, 10]).tolist()
     [11.0, 82.0]
     """
-    return _linear_in_theta(partial(_design_matrix, inputs.function("features", features)))
+    return _linear_in_theta(partial(_design_matrix, inputs.check_callable("features", features)))
 
 
 # Models are built from named functions, and not from lambdas, so that they can be pickled.
@@ -54,8 +54,8 @@ def _basis_jacobian(design: Callable[[Any], Array], x: Any, theta: Any) -> Array
 
 def _design_matrix(features: Callable[[Array], Any], x: Any) -> Array:
     """Return `features(x)`, or raise if it does not have a row for each example."""
-    x = np.atleast_1d(inputs.floats("x", x)).copy()
-    X = inputs.floats("what features returns", features(x))
+    x = np.atleast_1d(inputs.as_floats("x", x)).copy()
+    X = inputs.as_floats("what features returns", features(x))
     if X.ndim != 2 or len(X) != len(x):
         raise ValueError(
             f"features returned shape {X.shape}; it must be ({len(x)}, n), one row an example"
@@ -65,7 +65,7 @@ def _design_matrix(features: Callable[[Array], Any], x: Any) -> Array:
 
 
 def _with_ones(x: Any) -> Array:
-    x = np.atleast_1d(inputs.floats("x", x))
+    x = np.atleast_1d(inputs.as_floats("x", x))
     return np.column_stack([np.ones(len(x)), x])
 
 

@@ -13,10 +13,11 @@ from . import inputs
 from .base import Objective
 from .inputs import Array
 
-# Each activation function, and its derivative in terms of its own output.
+# Each activation function, which overwrites its argument, and its derivative in terms of its own
+# output. NumPy compares with a row of zeros faster than with one zero.
 ACTIVATIONS: dict[str, tuple[Callable[[Array], Array], Callable[[Array], Array]]] = {
-    "relu": (lambda z: np.maximum(z, 0), lambda a: a > 0),
-    "tanh": (np.tanh, lambda a: 1 - a**2),
+    "relu": (lambda z: np.maximum(z, np.zeros(z.shape[-1]), out=z), lambda a: a > 0),
+    "tanh": (lambda z: np.tanh(z, out=z), lambda a: 1 - a**2),
 }
 
 
@@ -33,10 +34,10 @@ class Network:
     def __init__(self, sizes: Sequence[int], activation: str = "relu") -> None:
         if np.ndim(sizes) != 1 or len(sizes) < 2:
             raise ValueError(f"sizes must be a list such as [64, 32, 10]; got {sizes!r}")
-        inputs.count("the last size, which is the number of classes,", sizes[-1], 2)
+        inputs.as_whole_number("the last size, which is the number of classes,", sizes[-1], 2)
         if activation not in ACTIVATIONS:
             raise ValueError(f"activation must be 'relu' or 'tanh'; got {activation!r}")
-        self.sizes = tuple(inputs.count("each of sizes", size, 1) for size in sizes)
+        self.sizes = tuple(inputs.as_whole_number("each of sizes", size, 1) for size in sizes)
         self.activation = activation
         self.n = sum((fan_in + 1) * fan_out for fan_in, fan_out in pairwise(self.sizes))
 
@@ -66,13 +67,15 @@ class Network:
         *hidden, (last_W, last_b) = self.layers(theta)
         activate, outputs = ACTIVATIONS[self.activation][0], [x]
         for W, b in hidden:
-            outputs.append(activate(outputs[-1] @ W + b))
+            z = (outputs[-1] @ W).astype(float, copy=False)
+            z += b
+            outputs.append(activate(z))
         return [*outputs, outputs[-1] @ last_W + last_b]
 
     def probabilities(self, x: Any, theta: Array) -> Array:
         """Return a row of probabilities, one for each class, for each row of `x`."""
         with np.errstate(all="ignore"):
-            scores = self.forward(self._features(x), inputs.numbers("theta", theta))[-1]
+            scores = self.forward(self._features(x), inputs.as_finite_floats("theta", theta))[-1]
         if not np.isfinite(scores).all():
             raise ValueError(
                 "the scores overflow: theta or x is huge, as after a run that diverged"
@@ -85,11 +88,11 @@ class Network:
 
     def loss(self, x: Any, y: Any) -> NetworkLoss:
         """Return the mean cross-entropy on these rows, whose classes `y` count from 0."""
-        x, y = inputs.rows(self._features(x), inputs.labels(y, self.sizes[-1]))
+        x, y = inputs.as_x_and_y(self._features(x), inputs.as_class_labels(y, self.sizes[-1]))
         return NetworkLoss(self, inputs.read_only(x.copy()), inputs.read_only(y.astype(int)))
 
     def _features(self, x: Any) -> Array:
-        x = inputs.numbers("x", x)
+        x = inputs.as_finite_floats("x", x)
         if x.shape[1:] != self.sizes[:1]:
             raise ValueError(f"x has shape {x.shape}; it must be (m, {self.sizes[0]})")
         return x
@@ -125,7 +128,8 @@ class NetworkLoss(Objective):
             np.matmul(a.T, delta, out=W_gradient)
             delta.sum(axis=0, out=b_gradient)
             if a is not x:
-                delta = delta @ W.T * ACTIVATIONS[network.activation][1](a)
+                delta = delta @ W.T
+                delta *= ACTIVATIONS[network.activation][1](a)
         return gradient
 
 

@@ -77,7 +77,7 @@ class CrossEntropy(Loss):
     """
 
     def __init__(self, model: Model, x: Any, y: Any, reduction: str = "mean") -> None:
-        super().__init__(model, x, inputs.labels(y, 2), reduction)
+        super().__init__(model, x, inputs.as_class_labels(y, 2), reduction)
 
     def value_at(self, theta: Array) -> float:
         wrong_label_scores = (1 - 2 * self.y) * self.predictions(theta)
@@ -109,12 +109,16 @@ class Function(Objective):
         *,
         m: int | None = None,
     ) -> None:
-        self._value = inputs.function("the objective", value)
-        self._gradient = None if gradient is m is None else inputs.function("gradient", gradient)
-        self.m = 0 if m is None else inputs.count("m", m, 1)
+        self._value = inputs.check_callable("the objective", value)
+        self._gradient = (
+            None if gradient is m is None else inputs.check_callable("gradient", gradient)
+        )
+        self.m = 0 if m is None else inputs.as_whole_number("m", m, 1)
 
     def value_at(self, theta: Array) -> float:
-        return float(inputs.called("the objective", self._value, (theta.copy(),), (), "one number"))
+        return float(
+            inputs.call_and_check("the objective", self._value, (theta.copy(),), (), "one number")
+        )
 
     def gradient_at(self, theta: Array, rows: Array | None = None) -> Array:
         if self._gradient is None:
@@ -122,7 +126,7 @@ class Function(Objective):
         given: tuple[Array, ...] = (theta.copy(),)
         if self.m:
             given += (np.arange(self.m) if rows is None else rows,)
-        return inputs.called(
+        return inputs.call_and_check(
             "gradient", self._gradient, given, theta.shape, "one slope a parameter"
         )
 
@@ -143,8 +147,8 @@ def numerical_gradient(function: Callable[[Array], Any], point: Any, nudge: floa
     >>> numerical_gradient(lambda t: t[0] ** 2 + 3 * t[1] ** 2, [2, 1]).round(6).tolist()
     [4.0, 6.0]
     """
-    point = inputs.vector("point", point)
-    nudges = np.full(len(point), inputs.positive("nudge", nudge))
+    point = inputs.as_vector("point", point)
+    nudges = np.full(len(point), inputs.as_positive("nudge", nudge))
     return _central_differences(Function(function).value_at, point, nudges)
 
 

@@ -1,8 +1,9 @@
 """The optimizers (plain descent, momentum and Adam), and a learning-rate schedule.
 
-An optimizer holds only its settings. `new_run()` returns a function that takes each gradient of one
-run in turn, and returns the vector that the learning rate multiplies. `stability_limit(curvature)`
-is the largest stable rate on a quadratic loss whose Hessian has that largest eigenvalue.
+An optimizer holds only its settings. For a run on n parameters, `new_run(n)` returns a function
+that takes each gradient in turn, and returns the vector that the learning rate multiplies.
+`stability_limit(curvature)` is the largest stable rate on a quadratic loss, given the largest
+eigenvalue of its Hessian.
 """
 
 from __future__ import annotations
@@ -10,7 +11,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from .inputs import Array
 class PlainDescent:
     """theta - learning_rate * gradient."""
 
-    def new_run(self) -> Callable[[Array], Array]:
+    def new_run(self, n: int) -> Callable[[Array], Array]:
         return lambda gradient: gradient
 
     def stability_limit(self, curvature: float) -> float:
@@ -36,10 +36,10 @@ class Momentum:
     beta: float = 0.9
 
     def __post_init__(self) -> None:
-        inputs.fraction("beta", self.beta)
+        inputs.as_fraction("beta", self.beta)
 
-    def new_run(self) -> Callable[[Array], Array]:
-        velocity: Any = 0.0
+    def new_run(self, n: int) -> Callable[[Array], Array]:
+        velocity = np.zeros(n)
 
         def direction(gradient: Array) -> Array:
             nonlocal velocity
@@ -61,27 +61,31 @@ class Adam:
     epsilon: float = 1e-8
 
     def __post_init__(self) -> None:
-        inputs.fraction("beta1", self.beta1)
-        inputs.fraction("beta2", self.beta2)
-        inputs.positive("epsilon", self.epsilon)
+        inputs.as_fraction("beta1", self.beta1)
+        inputs.as_fraction("beta2", self.beta2)
+        inputs.as_positive("epsilon", self.epsilon)
 
-    def new_run(self) -> Callable[[Array], Array]:
-        mean: Any = 0.0
-        square: Any = 0.0
+    def new_run(self, n: int) -> Callable[[Array], Array]:
+        # Sums, which are the running means over (1 - beta), and arrays that are written in place
+        # both save passes over a network's long theta.
+        gradients, squares, result = np.zeros((3, n))
         t = 0
 
         def direction(gradient: Array) -> Array:
-            nonlocal mean, square, t
+            nonlocal gradients, squares, result, t
             t += 1
-            # In place, since a network's theta is long.
-            mean *= self.beta1
-            mean += (1 - self.beta1) * gradient
-            square *= self.beta2
-            square += (1 - self.beta2) * gradient**2
-            correction = math.sqrt(1 - self.beta2**t)
-            size = np.sqrt(square)
-            size += self.epsilon * correction
-            return mean * (correction / (1 - self.beta1**t)) / size
+            gradients *= self.beta1
+            gradients += gradient
+            squares *= self.beta2
+            squares += np.square(gradient, out=result)
+            # Each sum is its bias-corrected mean times the total of its weights.
+            weight1 = (1 - self.beta1**t) / (1 - self.beta1)
+            root_of_weight2 = math.sqrt((1 - self.beta2**t) / (1 - self.beta2))
+            np.sqrt(squares, out=result)
+            result += self.epsilon * root_of_weight2
+            np.divide(gradients, result, out=result)
+            result *= root_of_weight2 / weight1
+            return result
 
         return direction
 
@@ -95,6 +99,6 @@ def decay(initial: float, halved_at: float) -> Callable[[int], float]:
     >>> [decay(0.1, halved_at=100)(step) for step in (0, 100, 300)]
     [0.1, 0.05, 0.025]
     """
-    initial = inputs.positive("initial", initial)
-    halved_at = inputs.positive("halved_at", halved_at)
+    initial = inputs.as_positive("initial", initial)
+    halved_at = inputs.as_positive("halved_at", halved_at)
     return lambda step: initial / (1 + step / halved_at)

@@ -25,7 +25,9 @@ class LearningRate:
 
     def __init__(self, given: Any) -> None:
         self.schedule = given if callable(given) else None
-        first = self._from_schedule(0) if self.schedule else inputs.positive("learning_rate", given)
+        first = (
+            self._from_schedule(0) if self.schedule else inputs.as_positive("learning_rate", given)
+        )
         self.first = self.lowest = self.highest = first
 
     def __call__(self, step: int) -> float:
@@ -45,8 +47,8 @@ class LearningRate:
         if isinstance(rate, float) and 0 <= rate < math.inf:
             return rate
         name = f"learning_rate({step})"
-        rate = float(inputs.returned(name, rate, (), "one number"))
-        return 0.0 if rate == 0 else inputs.positive(name, rate)
+        rate = float(inputs.check_result(name, rate, (), "one number"))
+        return 0.0 if rate == 0 else inputs.as_positive(name, rate)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ class Settings:
     start_gradient: Array
 
     def path_row(self, step: int) -> int:
-        """The row of the path that holds theta after this step, until a later step replaces it."""
+        """Return the row of the path for the theta of a run that ends after this step."""
         return -(-step // self.keep_every)
 
 
@@ -92,8 +94,8 @@ def check_arguments(
         objective = Function(objective)
     if not (rule is None or isinstance(rule, Momentum | Adam)):
         raise ValueError(f"rule must be None, Momentum() or Adam(), with brackets; got {rule!r}")
-    start, seed = objective.check_theta("start", start), inputs.count("seed", seed, 0)
-    keep_every = inputs.count("keep_every", keep_every, 1)
+    start, seed = objective.check_theta("start", start), inputs.as_whole_number("seed", seed, 0)
+    keep_every = inputs.as_whole_number("keep_every", keep_every, 1)
     steps, size = (
         _check_steps(steps, start, keep_every),
         _check_batch_size(objective.m, batch_size, sampling),
@@ -107,14 +109,17 @@ def check_arguments(
         _batches(objective.m, size, sampling, seed),
         math.ceil(objective.m / size) if size else 1,
         rule or PlainDescent(),
-        0.0 if tolerance is None else inputs.positive("tolerance", tolerance),
+        0.0 if tolerance is None else inputs.as_positive("tolerance", tolerance),
         keep_every,
         *_loss_and_gradient(objective, start, size),
     )
 
 
 def _check_steps(steps: Any, start: Array, keep_every: int) -> int:
-    steps, most = inputs.count("steps", steps, 0), (MAX_PATH_BYTES // start.nbytes - 1) * keep_every
+    steps, most = (
+        inputs.as_whole_number("steps", steps, 0),
+        (MAX_PATH_BYTES // start.nbytes - 1) * keep_every,
+    )
     if steps > most:
         raise ValueError(
             f"steps is {steps:,}, and the path would pass the limit of 1 GiB;"
@@ -131,7 +136,7 @@ def _check_batch_size(m: int, batch_size: Any, sampling: Any) -> int | None:
             "batch_size and sampling need a loss on data, or Function(value, gradient, m=...);"
             " this objective has no rows"
         )
-    size = m if batch_size is None else inputs.count("batch_size", batch_size, 1)
+    size = m if batch_size is None else inputs.as_whole_number("batch_size", batch_size, 1)
     if size > m:
         raise ValueError(f"batch_size must be from 1 to {m}, the number of rows; got {size}")
     return None if size == m else size

@@ -13,10 +13,12 @@ from contextlib import suppress
 import numpy as np
 
 from .inputs import Array
+from .optimizers import PlainDescent
 from .settings import Settings
 from .trace import CONVERGED, DIVERGED, STOPPED, Trace, ends_higher
 
 BLOW_UP_GROWTH = 1e50  # a run is cut off once theta has grown this many times
+MAX_LOSS = 1e300
 FAR_WORSE = 10  # times the starting loss
 FAR_LOWER = 1e6  # times the range of a function's values near the start
 
@@ -61,35 +63,31 @@ class Monitor:
         """Return the `Trace` of a run of `steps` steps, whose path is at the top of `buffer`."""
         path, every = buffer[: self.settings.path_row(steps) + 1], self.settings.keep_every
         end, step_numbers = path[-1], np.minimum(np.arange(len(path)) * every, steps)
-        loss = self._finite_loss(end) if steps else self.settings.start_loss
-        if loss is None:
-            # The first row whose loss overflows, found without computing every loss.
-            row = bisect_left(path, True, 1, len(path) - 1, key=self._overflows)
-            status, reason = (
-                DIVERGED,
-                self._why_blown_up(step_numbers[row], *path[row - 1 : row + 1]),
-            )
-            path = path[:row]
+        if self.has_blown_up(end):
+            status, reason = DIVERGED, ""
         elif self.has_converged(steps, end):
             status, reason = CONVERGED, ""
-        elif reason := self._why_diverged(end, loss):
+        elif self._is_proven_stable():
+            status, reason = STOPPED, self._remark_on_swings(end)
+        elif reason := self._why_diverged(end):
             status = DIVERGED
         else:
-            status, reason = STOPPED, self._remark_on_stopping(end, loss)
+            status, reason = STOPPED, self._remark_on_rounding(end)
+        if status == DIVERGED and self._overflows(end):
+            # Cut the path at the first such row, found without computing every loss.
+            row = bisect_left(path, True, 1, len(path) - 1, key=self._overflows)
+            path, reason = (
+                path[:row],
+                self._why_blown_up(step_numbers[row], *path[row - 1 : row + 1]),
+            )
         if len(path) < len(buffer):
             path = path.copy()  # frees the rows that were never used
         checkpoints = step_numbers[: len(path)] if every > 1 else None
         return Trace(self.objective, path, status, reason, self.limit, checkpoints)
 
-    def _finite_loss(self, theta: Array) -> float | None:
-        """Return the loss at theta, or None if either is NaN, infinite or nearly so."""
-        if self.has_blown_up(theta):
-            return None
-        loss = self.objective.value_at(theta)
-        return loss if abs(loss) < 1e300 else None
-
     def _overflows(self, theta: Array) -> bool:
-        return self._finite_loss(theta) is None
+        """Say whether theta or its loss is NaN, infinite or nearly so."""
+        return self.has_blown_up(theta) or not abs(self.objective.value_at(theta)) < MAX_LOSS
 
     def _is_above_start(self, theta: Array, loss: float) -> bool:
         return ends_higher(self.settings.start, self.settings.start_loss, theta, loss)
@@ -108,14 +106,15 @@ class Monitor:
             return _NO_MINIMUM
         return f"It ran away, and was cut off at step {step:,}. {self._advice()}"
 
-    def _why_diverged(self, end: Array, loss: float) -> str:
-        """Say why a run that ended at a finite loss diverged, or return "" if it did not."""
-        rate, has_moved = self.settings.learning_rate, (end != self.settings.start).any()
-        if has_moved and self._is_past_limit(rate.lowest):
-            return f"Its steps overshoot by more and more. {self._advice()}"
-        if self._is_proven_stable():
+    def _why_diverged(self, end: Array) -> str:
+        """Say why a run that ended here diverged, or return "" if it did not."""
+        if not (end != self.settings.start).any():
             return ""
-        if self._is_above_start(end, loss) and loss > self._highest_acceptable_loss():
+        if self._is_past_limit(self.settings.learning_rate.lowest):
+            return f"Its steps overshoot by more and more. {self._advice()}"
+        loss = self.objective.value_at(end)
+        is_far_worse = self._is_above_start(end, loss) and loss > self._highest_acceptable_loss()
+        if is_far_worse or not abs(loss) < MAX_LOSS:
             return f"It ran away: the loss ended far above its start. {self._advice()}"
         return _NO_MINIMUM if self._falls_without_bound(end, loss) else ""
 
@@ -169,9 +168,9 @@ class Monitor:
         """Say whether a plain function has fallen enormously, on a slope that keeps steepening."""
         settings = self.settings
         fall, distance = settings.start_loss - loss, norm(end - settings.start)
-        if self.objective.zero_prediction_loss is not None:
-            return False
         if not 2 * norm(settings.start_gradient) * distance < fall:
+            return False
+        if self.objective.zero_prediction_loss is not None:
             return False
         if norm(self.objective.gradient_at(end)) * distance < fall:
             return False
@@ -182,10 +181,15 @@ class Monitor:
             return f"Keep the learning rate below {self.limit:.6g}, the largest stable rate."
         return "Try a smaller learning rate, and check the gradient."
 
-    def _remark_on_stopping(self, end: Array, loss: float) -> str:
-        """Explain a stable run whose loss rose, or one that rounding errors held back."""
-        if self._is_proven_stable() and self._is_above_start(end, loss):
+    def _remark_on_swings(self, end: Array) -> str:
+        """Explain a rise in the loss at a stable rate. Under plain descent there can be none."""
+        can_rise = not isinstance(self.settings.optimizer, PlainDescent)
+        if can_rise and self._is_above_start(end, self.objective.value_at(end)):
             return "The learning rate is within the stability limit, so this is only a swing."
+        return ""
+
+    def _remark_on_rounding(self, end: Array) -> str:
+        """Say so if rounding errors kept a run from converging, or from moving at all."""
         error = self.objective.gradient_error(end)
         needed = self.settings.tolerance or norm(self.settings.start_gradient)
         if error > needed and error > norm(self.objective.gradient_at(end)):

@@ -17,8 +17,8 @@ ROUNDING = 1e-14  # numbers closer than this share of their size may differ by r
 
 def ends_higher(start: Array, start_loss: float, end: Array, end_loss: float) -> bool:
     """Say whether the loss is higher at `end` than at `start`, by more than rounding errors."""
-    has_moved = (abs(end - start) > ROUNDING * abs(start).max()).any()
-    return bool(has_moved and end_loss - start_loss > ROUNDING * abs(start_loss))
+    is_higher = end_loss - start_loss > ROUNDING * abs(start_loss)
+    return is_higher and bool(abs(end - start).max() > ROUNDING * abs(start).max())
 
 
 @dataclass(frozen=True, eq=False)

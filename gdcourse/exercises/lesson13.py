@@ -241,11 +241,12 @@ def _judge_four_units(theta, x, y, test_set):
     network = Network([2, 4, 2])
     if shape(theta) != (network.n,):
         return f"Return the flat theta of `gd.Network([2, 4, 2])`, which has {network.n} numbers."
-    if not np.isfinite(theta).all():
-        return "Your theta holds `nan` or `inf`. Did the run diverge?"
-    training_accuracy, test_accuracy = (
-        np.mean(network.predict(x, theta) == y) for x, y in [(x, y), test_set]
-    )
+    try:
+        training_accuracy, test_accuracy = (
+            np.mean(network.predict(x, theta) == y) for x, y in [(x, y), test_set]
+        )
+    except ValueError:
+        return "Your theta holds `nan`, `inf` or huge numbers. Did the run diverge?"
     if test_accuracy >= 0.9:
         return None
     advice = (

@@ -273,10 +273,10 @@ def _judge_read_the_digits(result, gradient, m, test):
         return "`sizes` must begin with 64, for the pixels, and end with 10, for the classes."
     if shape(theta) != (network.n,):
         return f"With these sizes, `theta` must be a flat array of {network.n:,} numbers."
-    if not np.isfinite(theta).all():
-        return "Your `theta` is not finite, so the run diverged. Lower the learning rate."
-    with np.errstate(all="ignore"):
+    try:
         accuracy = np.mean(network.predict(x, np.array(theta, dtype=float)) == y)
+    except ValueError:
+        return "Your `theta` is huge or not finite, so the run diverged. Lower the learning rate."
     if accuracy > _ACCURACY_GOAL:
         return None
     if accuracy < 0.5:

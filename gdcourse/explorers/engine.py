@@ -112,7 +112,9 @@ class Explorer:
         The positions are spread evenly over its range. The sliders themselves do not move.
         """
         name, control = next(iter(self.scene.controls.items()))
-        indices = np.linspace(0, len(control.positions) - 1, inputs.count("frames", frames, 1))
+        indices = np.linspace(
+            0, len(control.positions) - 1, inputs.as_whole_number("frames", frames, 1)
+        )
         captioned_frames = []
         with self._lock, np.errstate(all="ignore"):
             try:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.inputs import count
+from ..core.inputs import as_whole_number
 from . import body, grid, sheets, text
 from .header import find as find_header
 from .names import Request
@@ -54,9 +54,9 @@ def read_table(
     if separator is not None and separator not in [*text.SEPARATORS, *":/~^&#@"]:
         raise ValueError(f'separator must be one sign, such as ";" or "\\t"; got {separator!r}')
     if header is not None and header is not False:
-        header = count("header (a line number, or False for none)", header, 1)
+        header = as_whole_number("header (a line number, or False for none)", header, 1)
     is_frame = isinstance(path, pd.DataFrame)
-    lines = {count("a line in skip", n, 0 if is_frame else 1) for n in _as_list(skip)}
+    lines = {as_whole_number("a line in skip", n, 0 if is_frame else 1) for n in _as_list(skip)}
     if is_frame and (encoding, separator, header, sheet) != (None,) * 4:
         raise ValueError("encoding, separator, header and sheet are for files, not a DataFrame")
     source = "the DataFrame" if is_frame else Path(path).name
