@@ -43,7 +43,7 @@ def as_finite_floats(name: str, value: Any) -> Array:
 
 
 def check_result(name: str, value: Any, shape: Shape, meaning: str) -> Array:
-    """Return what the caller's function gave, with `shape`. A single column counts as a flat list."""
+    """Return what the caller's function gave, with `shape`. One column counts as a flat list."""
     array = as_floats(f"what {name} returns", value)
     if array.shape == shape:
         return array

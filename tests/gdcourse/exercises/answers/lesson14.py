@@ -76,6 +76,7 @@ SLIPS = {
         ("return sizes, theta", "return theta, sizes", "`sizes` first"),
         ("return sizes, theta", "return sizes, theta[1:]", "7,510 numbers"),
         ("return sizes, theta", "return sizes, theta * np.nan", "not finite"),
+        ("return sizes, theta", "return sizes, theta * 1e300", "huge"),
     ],
 }
 
