@@ -10,7 +10,7 @@ import numpy as np
 
 from .core import models
 from .core.inputs import Array
-from .core.messages import abridged
+from .core.messages import abridged, counted
 
 _FOLDER = Path(__file__).parent / "data"
 
@@ -34,7 +34,8 @@ class Dataset:
         return replace(self, x=self.x[picked], y=self.y[picked])
 
     def __repr__(self) -> str:
-        return f"{len(self.y):,} rows: {self.target_name} against {abridged(self.feature_names)}"
+        rows = counted(np.size(self.y), "row")
+        return f"{rows}: {self.target_name} against {abridged(self.feature_names)}"
 
 
 def three_points() -> Dataset:

@@ -56,9 +56,10 @@ class Objective(ABC):
     @np.errstate(all="ignore")
     def values(self, thetas: Any) -> Array:
         """Return the value at each row of `thetas`."""
-        thetas = inputs.as_floats("thetas", thetas)
+        thetas = inputs.floats("thetas", thetas)
         if self.n:
             self.check_theta("a row of thetas", np.zeros(thetas.shape[1:]))
+            thetas = thetas.reshape(-1, self.n)
         return self.values_at(thetas)
 
     def check_theta(self, name: str, value: Any) -> Array:
@@ -72,7 +73,8 @@ class Objective(ABC):
 class Loss(Objective):
     """The loss of a model on some data.
 
-    `x`, `y` and, for a basis model, the design matrix `X` are read-only copies.
+    `x`, `y` and, for a basis model, the design matrix `X` are read-only copies. A basis model is
+    one that is linear in theta, such as `models.linear`.
     """
 
     def __init__(self, model: models.Model, x: Any, y: Any, reduction: str = "mean") -> None:
@@ -88,22 +90,23 @@ class Loss(Objective):
         if model is models.linear and X is not None:
             x = X[:, 1:].reshape(x.shape)  # X is a copy of x already
         else:
-            x, X = x.copy(), None if X is None else inputs.as_finite_floats("features(x)", X).copy()
+            x = x.copy()
+            X = None if X is None else inputs.as_finite_floats("features(x)", X).copy()
         self.model, self.reduction = model, reduction
         self.x, self.y = inputs.read_only(x), inputs.read_only(y.copy())
         self.X = None if X is None else inputs.read_only(X)
         self.m, self.n = len(y), 0 if X is None else X.shape[1]
 
-    def divisor(self, rows: Array) -> float:
-        """The m of the formulas: the number of rows for a mean, and 1 for a sum."""
-        return float(len(rows)) if self.reduction == "mean" else 1.0
+    def divisor(self, terms: Array) -> float:
+        """The m of the formulas: the number of terms for a mean, and 1 for a sum."""
+        return float(len(terms)) if self.reduction == "mean" else 1.0
 
     def predictions(self, theta: Array) -> Array:
-        """Return h for every row."""
+        """Return the model's output for every row: h, or for `CrossEntropy` the score."""
         return self._predict(self.x, theta) if self.X is None else self.X @ theta
 
     def batch(self, theta: Array, rows: Array | None) -> tuple[Array, Array, Array]:
-        """Return X, h and y for some rows. For a non-linear model, the Jacobian stands in for X."""
+        """Return X, the outputs and y for some rows. A non-linear model's X is its Jacobian."""
         y = self.y if rows is None else self.y[rows]
         if self.X is not None:
             X = self.X if rows is None else self.X.take(rows, axis=0)

@@ -53,10 +53,11 @@ def descend(
     """Repeat theta = theta - learning_rate * gradient, and return the whole run.
 
     `objective` is a loss, a `Function` or a plain function of theta. `learning_rate` is a number or
-    a function of the step, counted from 0. With a `batch_size`, `sampling` is "shuffle" (epochs) or
-    "subset" (fresh rows each step). With a `tolerance`, the run ends once the full gradient is
-    shorter than that. A run that blows up does not raise: its status is "diverged". To save
-    memory, `keep_every=50` keeps only each fiftieth point of the path, and the last.
+    a function of the step, counted from 0. `rule` is the optimizer: `Momentum()`, `Adam()`, or None
+    for plain descent. With a `batch_size`, `sampling` is "shuffle" (epochs) or "subset" (fresh rows
+    each step), and `seed` fixes the batches. With a `tolerance`, the run ends once the length of
+    the full gradient is below that. A run that blows up does not raise: its status is "diverged".
+    To save memory, `keep_every=50` keeps only each fiftieth point of the path, and the last.
 
     >>> descend(lambda theta: (theta[0] - 3) ** 2, [0], 0.25, 100, tolerance=1e-3)
     Converged after 13 steps
@@ -78,5 +79,6 @@ def descend(
     monitor = Monitor(settings)
     path = np.empty((settings.path_row(settings.steps) + 1, len(settings.start)))
     path[0] = settings.start
-    filled = doubling.fill_path(settings, path, monitor.max_squared_norm)
-    return monitor.finish(path, take_steps(settings, monitor, path, filled))
+    # For a linear model, a shortcut may compute many steps at once.
+    steps_done = doubling.fill_path(settings, path, monitor.max_squared_norm)
+    return monitor.finish(path, take_steps(settings, monitor, path, steps_done))

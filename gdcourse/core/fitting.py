@@ -37,11 +37,15 @@ class Fit:
 
     @property
     def theta(self) -> Array:
-        """The intercept, then one slope a column."""
+        """The intercept, then one slope for each column."""
         return self.trace.theta
 
     def predict(self, x: Any) -> Array:
-        """Return one prediction for each row of `x`, which has the columns that were fitted."""
+        """Return one prediction for each row of `x`, an array or table of the fitted columns."""
+        if hasattr(x, "feature_names"):
+            if x.feature_names != self.feature_names:
+                raise ValueError("this table has other features than the fit; read it with like=")
+            x = x.x
         x, d = inputs.as_finite_floats("x", x), len(self.theta) - 1
         if x.ndim > 2 or (x.shape[-1:] != (d,) and (d > 1 or x.ndim == 2)):
             raise ValueError(f"x has shape {x.shape}; it must be (m, {d}), as the fitted x was")
@@ -65,7 +69,7 @@ class Fit:
 
 @np.errstate(all="ignore")
 def fit(x: Any, y: Any = None, *, names: Sequence[str] | None = None) -> Fit:
-    """Fit y = theta[0] + x @ theta[1:] by gradient descent, to the end, or raise `ValueError`.
+    """Fit y = theta[0] + x @ theta[1:] by descending to the minimum, or raise `ValueError`.
 
     `fit(data)` takes `x`, `y` and their names from a `Dataset`. Otherwise `names` label the
     columns; a DataFrame's own are used by default.
@@ -81,7 +85,8 @@ def fit(x: Any, y: Any = None, *, names: Sequence[str] | None = None) -> Fit:
                 " whose numbers are only labels, and fit predicts an amount. Choose a column of"
                 " numbers as the target, or classify with softmax, as gd.Network does"
             )
-        x, y, target_name, names = x.x, x.y, x.target_name, names or x.feature_names
+        names = x.feature_names if names is None else names
+        x, y, target_name = x.x, x.y, x.target_name
     loss = LeastSquares(models.linear, x, y)
     columns = loss.x.reshape(len(loss.y), -1)
     labels = _column_names(
@@ -154,16 +159,16 @@ def _column_names(names: Any, d: int) -> list[str]:
     return labels
 
 
-def _standardised(columns: Array, kept: Array, extent: Array) -> tuple[Array, Array, Array]:
+def _standardised(columns: Array, kept: Array, ranges: Array) -> tuple[Array, Array, Array]:
     """Return the design matrix of the kept columns, with their means and standard deviations."""
     X = np.ones((len(columns), len(kept) + 1))
     z = X[:, 1:]
     z[:] = columns if len(kept) == columns.shape[1] else columns[:, kept]
     origin = z[0].copy()
     z -= origin  # a large offset would swamp the sums
-    z /= extent  # and a very large or small unit would overflow the squares
+    z /= ranges  # and a very large or small unit would overflow the squares
     mean = z.mean(axis=0)
     z -= mean
     std = np.sqrt(np.einsum("ij,ij->j", z, z) / len(z))
     z /= std
-    return X, origin + mean * extent, std * extent
+    return X, origin + mean * ranges, std * ranges

@@ -14,8 +14,11 @@ Array = np.ndarray[Any, np.dtype[Any]]
 Shape = tuple[int, ...]
 
 
-def as_floats(name: str, value: Any) -> Array:
-    """Return `value` as an array of floats, which may be the caller's own array."""
+def floats(name: str, value: Any) -> Array:
+    """Return `value` as an array of floats, which may be the caller's own array.
+
+    Handouts of format version 2 may call this function, so its name and module must stay.
+    """
     try:
         array = np.asanyarray(value)
         if value is None or array.dtype.kind in "cmM":
@@ -30,8 +33,8 @@ def as_floats(name: str, value: Any) -> Array:
 
 
 def as_finite_floats(name: str, value: Any) -> Array:
-    """Return `value` as `as_floats` does, and raise unless it is finite and not empty."""
-    array = as_floats(name, value)
+    """Return `value` as `floats` does, and raise unless it is finite and not empty."""
+    array = floats(name, value)
     if array.size == 0:
         raise ValueError(f"{name} is empty (shape {array.shape}); it needs at least one row")
     if not np.isfinite(array).all():
@@ -44,7 +47,7 @@ def as_finite_floats(name: str, value: Any) -> Array:
 
 def check_result(name: str, value: Any, shape: Shape, meaning: str) -> Array:
     """Return what the caller's function gave, with `shape`. One column counts as a flat list."""
-    array = as_floats(f"what {name} returns", value)
+    array = floats(f"what {name} returns", value)
     if array.shape == shape:
         return array
     if array.shape == (*shape, 1) or (*array.shape, 1) == shape:

@@ -54,8 +54,8 @@ def _basis_jacobian(design: Callable[[Any], Array], x: Any, theta: Any) -> Array
 
 def _design_matrix(features: Callable[[Array], Any], x: Any) -> Array:
     """Return `features(x)`, or raise if it does not have a row for each example."""
-    x = np.atleast_1d(inputs.as_floats("x", x)).copy()
-    X = inputs.as_floats("what features returns", features(x))
+    x = np.atleast_1d(inputs.floats("x", x)).copy()
+    X = inputs.floats("what features returns", features(x))
     if X.ndim != 2 or len(X) != len(x):
         raise ValueError(
             f"features returned shape {X.shape}; it must be ({len(x)}, n), one row an example"
@@ -65,7 +65,7 @@ def _design_matrix(features: Callable[[Array], Any], x: Any) -> Array:
 
 
 def _with_ones(x: Any) -> Array:
-    x = np.atleast_1d(inputs.as_floats("x", x))
+    x = np.atleast_1d(inputs.floats("x", x))
     return np.column_stack([np.ones(len(x)), x])
 
 

@@ -56,7 +56,7 @@ class Network:
         return layers
 
     def start(self, seed: int = 0, scale: float = 1.0) -> Array:
-        """Return zero biases, and weights with the standard deviation scale * sqrt(2 / fan_in)."""
+        """He initialisation: zero biases, and normal weights with std scale * sqrt(2 / fan_in)."""
         theta, rng = np.zeros(self.n), np.random.default_rng(seed)
         for W, _ in self.layers(theta):
             W[:] = rng.normal(size=W.shape) * scale * np.sqrt(2 / len(W))
@@ -119,7 +119,7 @@ class NetworkLoss(Objective):
         network, gradient = self.network, np.empty(self.n)
         *layer_inputs, scores = network.forward(x, theta)
 
-        delta = softmax(scores)  # becomes the gradient of J for the scores: (h - y) / m
+        delta = softmax(scores)  # becomes (h - y) / m, the gradient with respect to the scores
         delta[np.arange(len(y)), y] -= 1
         delta /= len(y)
 
@@ -135,5 +135,5 @@ class NetworkLoss(Objective):
 
 def softmax(scores: Array) -> Array:
     """Turn each row of scores into probabilities that add up to 1."""
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+    exponentials = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return exponentials / exponentials.sum(axis=1, keepdims=True)

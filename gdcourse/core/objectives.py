@@ -110,9 +110,8 @@ class Function(Objective):
         m: int | None = None,
     ) -> None:
         self._value = inputs.check_callable("the objective", value)
-        self._gradient = (
-            None if gradient is m is None else inputs.check_callable("gradient", gradient)
-        )
+        is_numerical = gradient is None and m is None
+        self._gradient = None if is_numerical else inputs.check_callable("gradient", gradient)
         self.m = 0 if m is None else inputs.as_whole_number("m", m, 1)
 
     def value_at(self, theta: Array) -> float:

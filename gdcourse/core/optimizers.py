@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -54,7 +55,7 @@ class Momentum:
 
 @dataclass(frozen=True)
 class Adam:
-    """The running mean of the gradient over the root of the running mean of its square."""
+    """Divide the gradient's moving average by the square root of its square's moving average."""
 
     beta1: float = 0.9
     beta2: float = 0.999
@@ -66,31 +67,30 @@ class Adam:
         inputs.as_positive("epsilon", self.epsilon)
 
     def new_run(self, n: int) -> Callable[[Array], Array]:
-        # Sums, which are the running means over (1 - beta), and arrays that are written in place
-        # both save passes over a network's long theta.
-        gradients, squares, result = np.zeros((3, n))
+        # For speed, keep each moving average divided by (1 - beta), and update it in place.
+        gradient_sum, square_sum, result = np.zeros((3, n))
         t = 0
 
         def direction(gradient: Array) -> Array:
-            nonlocal gradients, squares, result, t
+            nonlocal gradient_sum, square_sum, result, t
             t += 1
-            gradients *= self.beta1
-            gradients += gradient
-            squares *= self.beta2
-            squares += np.square(gradient, out=result)
-            # Each sum is its bias-corrected mean times the total of its weights.
+            gradient_sum *= self.beta1
+            gradient_sum += gradient
+            square_sum *= self.beta2
+            square_sum += np.square(gradient, out=result)
+            # Each sum is its bias-corrected average times the total of its weights.
             weight1 = (1 - self.beta1**t) / (1 - self.beta1)
             root_of_weight2 = math.sqrt((1 - self.beta2**t) / (1 - self.beta2))
-            np.sqrt(squares, out=result)
+            np.sqrt(square_sum, out=result)
             result += self.epsilon * root_of_weight2
-            np.divide(gradients, result, out=result)
+            np.divide(gradient_sum, result, out=result)
             result *= root_of_weight2 / weight1
             return result
 
         return direction
 
     def stability_limit(self, curvature: float) -> None:
-        """None is known, since Adam's steps do not grow with the gradient."""
+        """Return None: no limit is known, since Adam's steps do not grow with the gradient."""
 
 
 def decay(initial: float, halved_at: float) -> Callable[[int], float]:
@@ -101,4 +101,8 @@ def decay(initial: float, halved_at: float) -> Callable[[int], float]:
     """
     initial = inputs.as_positive("initial", initial)
     halved_at = inputs.as_positive("halved_at", halved_at)
-    return lambda step: initial / (1 + step / halved_at)
+    return partial(_decayed_rate, initial, halved_at)  # unlike a lambda, this can be pickled
+
+
+def _decayed_rate(initial: float, halved_at: float, step: int) -> float:
+    return initial / (1 + step / halved_at)

@@ -21,7 +21,7 @@ MAX_PATH_BYTES = 2**30
 
 
 class LearningRate:
-    """A number or a schedule, as a function of the step. It records the extreme rates."""
+    """A number or a schedule, as a function of the step. It records its lowest and highest."""
 
     def __init__(self, given: Any) -> None:
         self.schedule = given if callable(given) else None
@@ -74,7 +74,7 @@ class Settings:
 
     def path_row(self, step: int) -> int:
         """Return the row of the path for the theta of a run that ends after this step."""
-        return -(-step // self.keep_every)
+        return math.ceil(step / self.keep_every)
 
 
 def check_arguments(
@@ -96,10 +96,8 @@ def check_arguments(
         raise ValueError(f"rule must be None, Momentum() or Adam(), with brackets; got {rule!r}")
     start, seed = objective.check_theta("start", start), inputs.as_whole_number("seed", seed, 0)
     keep_every = inputs.as_whole_number("keep_every", keep_every, 1)
-    steps, size = (
-        _check_steps(steps, start, keep_every),
-        _check_batch_size(objective.m, batch_size, sampling),
-    )
+    steps = _check_steps(steps, start, keep_every)
+    size = _check_batch_size(objective.m, batch_size, sampling)
     return Settings(
         objective,
         start,
@@ -116,10 +114,8 @@ def check_arguments(
 
 
 def _check_steps(steps: Any, start: Array, keep_every: int) -> int:
-    steps, most = (
-        inputs.as_whole_number("steps", steps, 0),
-        (MAX_PATH_BYTES // start.nbytes - 1) * keep_every,
-    )
+    steps = inputs.as_whole_number("steps", steps, 0)
+    most = (MAX_PATH_BYTES // start.nbytes - 1) * keep_every
     if steps > most:
         raise ValueError(
             f"steps is {steps:,}, and the path would pass the limit of 1 GiB;"

@@ -43,7 +43,7 @@ class Monitor:
         )
 
     def has_converged(self, step: int, theta: Array, gradient: Array | None = None) -> bool:
-        """Say whether the full gradient is below the tolerance, and the loss has not risen."""
+        """Say whether the full gradient is below the tolerance, at no higher a loss."""
         settings = self.settings
         if not settings.tolerance or step % settings.steps_per_epoch:
             return False
@@ -68,7 +68,7 @@ class Monitor:
         elif self.has_converged(steps, end):
             status, reason = CONVERGED, ""
         elif self._is_proven_stable():
-            status, reason = STOPPED, self._remark_on_swings(end)
+            status, reason = STOPPED, self._remark_on_oscillation(end)
         elif reason := self._why_diverged(end):
             status = DIVERGED
         else:
@@ -76,10 +76,8 @@ class Monitor:
         if status == DIVERGED and self._overflows(end):
             # Cut the path at the first such row, found without computing every loss.
             row = bisect_left(path, True, 1, len(path) - 1, key=self._overflows)
-            path, reason = (
-                path[:row],
-                self._why_blown_up(step_numbers[row], *path[row - 1 : row + 1]),
-            )
+            reason = self._why_blown_up(step_numbers[row], path[row - 1], path[row])
+            path = path[:row]
         if len(path) < len(buffer):
             path = path.copy()  # frees the rows that were never used
         checkpoints = step_numbers[: len(path)] if every > 1 else None
@@ -93,7 +91,7 @@ class Monitor:
         return ends_higher(self.settings.start, self.settings.start_loss, theta, loss)
 
     def _why_blown_up(self, step: int, before: Array, after: Array) -> str:
-        """Say what went wrong at the step from `before` to `after`."""
+        """Say what went wrong between the last usable point of the path and the next."""
         if np.isnan(after).any() or (
             not self.has_blown_up(after) and math.isnan(self.objective.value_at(after))
         ):
@@ -101,8 +99,8 @@ class Monitor:
                 f"Step {step:,} met NaN (not a number). Look for a log, root or division that fails"
                 " near this theta; a smaller learning rate may keep clear of it."
             )
-        is_unbounded = self.objective.zero_prediction_loss is None
-        if is_unbounded and self.objective.value_at(before) < self.settings.start_loss:
+        has_fallen = any(self._try_value_at(p) < self.settings.start_loss for p in (before, after))
+        if has_fallen and self.objective.zero_prediction_loss is None:
             return _NO_MINIMUM
         return f"It ran away, and was cut off at step {step:,}. {self._advice()}"
 
@@ -111,7 +109,7 @@ class Monitor:
         if not (end != self.settings.start).any():
             return ""
         if self._is_past_limit(self.settings.learning_rate.lowest):
-            return f"Its steps overshoot by more and more. {self._advice()}"
+            return f"Its learning rate is past the stability limit. {self._advice()}"
         loss = self.objective.value_at(end)
         is_far_worse = self._is_above_start(end, loss) and loss > self._highest_acceptable_loss()
         if is_far_worse or not abs(loss) < MAX_LOSS:
@@ -132,13 +130,13 @@ class Monitor:
 
         That is `FAR_WORSE` times the starting loss, both measured from the lowest possible. But a
         healthy run that starts at the minimum wanders many times higher than that, so it must also
-        be worse than the loss of a mere guess.
+        be worse than the baseline, which is the loss of predicting 0.
         """
-        lowest, guess = 0.0, self.objective.zero_prediction_loss
-        if guess is None:  # a plain function has no known zero or unit, so both are estimated
+        lowest, baseline = 0.0, self.objective.zero_prediction_loss
+        if baseline is None:  # a plain function has no known zero or unit, so both are estimated
             nearby = self._values_near_start()
-            lowest, guess = min(*nearby, *map(self._line_search, self._offsets())), max(nearby)
-        return max(lowest + FAR_WORSE * (self.settings.start_loss - lowest), guess)
+            lowest, baseline = min(*nearby, *map(self._line_search, self._offsets())), max(nearby)
+        return max(lowest + FAR_WORSE * (self.settings.start_loss - lowest), baseline)
 
     def _values_near_start(self) -> list[float]:
         """Return the function's values at the start, at zeros, and to either side of the start."""
@@ -181,11 +179,13 @@ class Monitor:
             return f"Keep the learning rate below {self.limit:.6g}, the largest stable rate."
         return "Try a smaller learning rate, and check the gradient."
 
-    def _remark_on_swings(self, end: Array) -> str:
+    def _remark_on_oscillation(self, end: Array) -> str:
         """Explain a rise in the loss at a stable rate. Under plain descent there can be none."""
         can_rise = not isinstance(self.settings.optimizer, PlainDescent)
         if can_rise and self._is_above_start(end, self.objective.value_at(end)):
-            return "The learning rate is within the stability limit, so this is only a swing."
+            return (
+                "The learning rate is within the stability limit, so this is only an oscillation."
+            )
         return ""
 
     def _remark_on_rounding(self, end: Array) -> str:

@@ -52,10 +52,11 @@ def measure(values: Array, rows: Array, starts: Array) -> Agreement:
     for_mean = is_mean * std / np.fmax(place, 2 * abs(written - sums / counts))
     # A number that also stands five rows away could have come about once in five tries.
     odds = np.minimum(np.fmax(for_sum, for_mean), _distances_to_repeats(values.T, rows))
-    digits = np.log10(np.fmax(odds, 1))
+    a, b, c = (values[(rows + offset) % len(values)].T for offset in (-1, -2, 1))
+    is_geometric = abs(written * b / a**2 - 1) < 0.001  # as 8 after 2 and 4, which is no surprise
+    digits = np.log10(np.fmax(odds, 1)) * ~is_geometric
 
     # Proportional columns agree together, and so do the means of columns that lie on one line.
-    a, b, c = (values[(rows + offset) % len(values)].T for offset in (-1, -2, 1))
     is_tied = _are_alike(np.where(is_sum | is_mean, written / a, np.nan))
     is_tied |= _are_alike(np.where(is_mean, (a - b) / (c - b), np.nan))
     rank = digits.argsort(axis=0).argsort(axis=0)

@@ -124,5 +124,4 @@ def describe_fault(bad_cells: pd.Series, decimal: str) -> str:
         return f"{shown}. Write the column's numbers all with the same unit or with none"
     if not found and is_number(cell):
         return f"{shown}, but the decimal mark is {decimal!r}. Correct the cell, or pass decimal="
-    as_words = f". If the column holds categories, pass words=[{bad_cells.name!r}]" * is_word(cell)
-    return f"{shown}, not a finite number. Correct or empty it, or pass skip=[{line}]{as_words}"
+    return f"{shown}, not a finite number. Correct or empty it, or pass skip=[{line}]"

@@ -34,10 +34,6 @@ class Column:
     unit: str = ""
     bad_cells: Any = ()  # those that are neither numbers nor missing, as a Series by line
 
-    def ignore_bad_cells(self, lines: pd.Index, mask: Array) -> None:
-        if len(self.bad_cells):
-            self.bad_cells = self.bad_cells.drop(lines[mask], errors="ignore")
-
 
 def read(frame: pd.DataFrame, request: Request, decimal: str) -> list[Column]:
     """Return the columns that may be used, the named ones first."""
@@ -54,9 +50,17 @@ def read(frame: pd.DataFrame, request: Request, decimal: str) -> list[Column]:
         elif request.is_like or not cells.is_text(frame.iloc[:, j]):
             written = frame.iloc[:, j].rename(name)
             column.values, column.unit, column.bad_cells = cells.read_numbers(written, decimal)
-        if column.unit and column.unit != (known := request.known_units.get(name, column.unit)):
-            raise ValueError(f"column {name!r} is in {column.unit}, and in like= it is in {known}")
+        if request.is_like:
+            _check_unit(column, request.known_units.get(name, ""))
     return columns
+
+
+def _check_unit(column: Column, known: str) -> None:
+    """Raise if the unit is not the earlier table's. A % may not be left off: 5% may be 0.05."""
+    is_comparable = (column.unit and known) or "%" in (column.unit, known)
+    if is_comparable and column.unit != known and not pd.isna(column.values).all():
+        now, before = (f"the unit {unit}" if unit else "no unit" for unit in (column.unit, known))
+        raise ValueError(f"column {column.name!r} has {now}, and in like= it has {before}")
 
 
 def _already_numbers(frame: pd.DataFrame) -> dict[int, Array]:
@@ -72,28 +76,33 @@ def measurements(frame: pd.DataFrame, columns: list[Column]) -> Array:
     unread = sorted({*range(frame.shape[1])} - {column.position for column in columns})[:50]
     numbers |= {unread[j]: each for j, each in _already_numbers(frame.iloc[:, unread]).items()}
     named = {column.position for column in columns if column.is_named}
-    useful = (v for j, v in numbers.items() if j in named or not _why_a_label(frame.columns[j], v))
+    useful = (
+        v for j, v in numbers.items() if j in named or not _why_an_identifier(frame.columns[j], v)
+    )
     return np.reshape(list(islice(useful, MAX_MEASUREMENTS)), (-1, len(frame))).T
 
 
 def choose(
-    frame: pd.DataFrame, columns: list[Column], decimal: str
+    frame: pd.DataFrame, columns: list[Column], request: Request, decimal: str
 ) -> tuple[list[Column], list[tuple[str, str]]]:
     """Return the columns to use, and each other column's name with any reason to leave it out."""
     header, rows = frame.columns.tolist(), frame.iloc[:, columns[0].position].count()
     unnamed = (column for column in columns if not column.is_named)
     reasons = {c.position: _why_left_out(c, header[c.position], rows) for c in unnamed}
     used = [column for column in columns if not reasons.get(column.position)]
-    for column in (each for each in used if len(each.bad_cells)):
-        other_way = "" if column.is_named else ", or choose other columns with features="
-        raise ValueError(cells.describe_fault(column.bad_cells, decimal) + other_way)
+    for column in used:
+        if len(column.bad_cells):
+            message = cells.describe_fault(column.bad_cells, decimal)
+            if not column.is_named:
+                message += ", or choose other columns with features="
+            if cells.is_word(column.bad_cells.iloc[0]) and not request.is_like:
+                message += f". If the column holds categories, pass words=[{column.name!r}]"
+            raise ValueError(message)
     repeated = [name for name, count in Counter(c.name for c in used).items() if count > 1]
     positions(repeated, header)  # raises, and says which columns share a name
 
-    names, others = (
-        with_defaults(header),
-        sorted({*range(len(header))} - {c.position for c in used}),
-    )
+    names = with_defaults(header)
+    others = sorted({*range(len(header))} - {column.position for column in used})
     others = [j for j in others if header[j] or cells.filled(frame.iloc[:, j])]  # not a margin
     return used, [(names[j], reasons.get(j, "")) for j in others]
 
@@ -111,11 +120,11 @@ def _why_left_out(column: Column, header_name: str, rows: int) -> str:
     words = [cell for cell in map(str, column.bad_cells) if cells.is_word(cell)]
     is_mixed = len(words) > (1 if len(values) < 500 else 4)  # too many to be typos
     mixed = f"numbers mixed with text, such as {words[0][:60]!r}" if is_mixed else ""
-    return _why_a_label(header_name, values) or mixed
+    return _why_an_identifier(header_name, values) or mixed
 
 
-def _why_a_label(header_name: str, values: Array) -> str:
-    """Say why a column's numbers only label the rows, or return "" if they measure something."""
+def _why_an_identifier(header_name: str, values: Array) -> str:
+    """Say why a column's numbers only identify the rows, or return "" if they measure something."""
     if not header_name or header_name.startswith("Unnamed: "):  # an index saved once or twice
         return "no name"
     if _IDENTIFIER.fullmatch(header_name):

@@ -43,9 +43,9 @@ def gather(rows: pd.DataFrame) -> list[Evidence]:
 
 
 def _suggests_thousands(cell: str, column_has_whole_numbers: bool) -> bool:
-    """Say whether three decimals would be odd: in money, or padded with 0 as 95.000 beside 950."""
+    """Say whether three decimals would be odd: in money, or as 95.000 beside a bare 950."""
     is_money = re.search(CURRENCY, cell) and not re.match(_POINT_CURRENCY, cell)
-    return bool(is_money or (column_has_whole_numbers and re.search(r"\.\d\d0", cell)))
+    return bool(is_money or (column_has_whole_numbers and re.search(r"\.000", cell)))
 
 
 def guess(evidence: list[Evidence], wanted: set[str], separator: str | None) -> str | None:
@@ -64,14 +64,14 @@ def decide(
     unparsed = gather(frame.loc[:, frame.columns.isin(wanted)])
     evidence = list(dict.fromkeys(at_top + unparsed))
     mark = guess(at_top, wanted, separator) or guess(evidence, wanted, separator)
-    doubts = [each for each in unparsed if not each.mark and not (mark and mark in each.cell)]
+    ambiguous = [each for each in unparsed if not each.mark and not (mark and mark in each.cell)]
     clear = [each for each in _clear(evidence, wanted, separator) if each.mark == mark]
-    if not doubts or _settles(clear, doubts, mark == _USUAL.get(separator)):
+    if not ambiguous or _settles(clear, ambiguous, mark == _USUAL.get(separator)):
         return mark or "."
-    shown = [*clear[:1], doubts[0]]
+    shown = [*clear[:1], ambiguous[0]]
     places = (f"{frame.index.name} {e.line}, column {e.column!r}, has {e.cell!r}" for e in shown)
     values = (
-        f'{n[0]:g} with decimal="{m}"' for m in ".," if (n := parse_number(doubts[0].cell, m))
+        f'{n[0]:g} with decimal="{m}"' for m in ".," if (n := parse_number(ambiguous[0].cell, m))
     )
     advice = "Correct the odd cell, or pass" if clear else "No other cell tells, so pass"
     raise ValueError(f"{', but '.join(places)}: {' or '.join(values)}. {advice} the right one")
@@ -83,11 +83,11 @@ def _clear(evidence: list[Evidence], wanted: set[str], separator: str | None) ->
     return clear or [each for each in evidence if each.mark and each.mark == _USUAL.get(separator)]
 
 
-def _settles(clear: list[Evidence], doubts: list[Evidence], is_usual_mark: bool) -> bool:
+def _settles(clear: list[Evidence], ambiguous: list[Evidence], is_usual_mark: bool) -> bool:
     """Say whether the clear cells group their own thousands, or are too many to be typos."""
-    counts, against = (Counter(each.column for each in cells) for cells in (clear, doubts))
+    counts, against = (Counter(each.column for each in cells) for cells in (clear, ambiguous))
     credible = sum(
         n for name, n in counts.items() if n > min(against[name], 2 + against[name] // 10)
     )
-    needed = min(len(doubts), (1 if is_usual_mark else 3) + len(doubts) // 10, 20)
+    needed = min(len(ambiguous), (1 if is_usual_mark else 3) + len(ambiguous) // 10, 20)
     return credible >= needed or any(_GROUPED.search(each.cell) for each in clear)

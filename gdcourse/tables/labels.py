@@ -1,4 +1,4 @@
-"""Recognise row labels such as Total and Mean. No row is dropped for its label alone."""
+"""Recognise row labels such as Total and Mean. No complete row is dropped for its label alone."""
 
 import re
 
@@ -15,9 +15,11 @@ _TOTALS = {
 }
 _MEANS = {
     *["mean", "average", "avg", "median", "mittelwert", "durchschnitt", "moyenne", "media"],
-    *["média", "promedio", "średnia", "среднее", "平均", "平均值", "平均分", "평균", "all"],
+    *["média", "promedio", "średnia", "среднее", "平均", "平均值", "平均分", "평균"],
+    *["all", "overall"],  # the margins of a pivot table
 }
 _OTHERS = {"min", "max", "minimum", "maximum", "sd", "std", "stdev", "standard deviation", "count"}
+_OTHERS |= {"25%", "50%", "75%"}
 _SPELLINGS = [case(word) for word in _TOTALS for case in (str.lower, str.upper, str.title)]
 # Chinese has no spaces, so there a word may follow a letter.
 _MENTION = re.compile(rf"(?<![a-zà-я])({'|'.join(_TOTALS | _MEANS)})(?![a-zà-я])")
@@ -34,8 +36,9 @@ def classify(frame: pd.DataFrame) -> Array:
         if any(map(_kind, ends)) or column.isin(_SPELLINGS).any():  # a million take too long
             codes, cells = distinct(column)
             found = np.array([_kind(str(cell)) for cell in cells])[codes]
-            # A label that repeats, such as the grade Average, is a category.
+            # A label that repeats, such as the grade Average, is a category. So is a lone Max.
             is_category = (np.bincount(codes)[codes] > 1) & (found != TOTAL)
+            is_category |= (found == OTHER_STATISTIC) & (found < MEAN).all()
             kinds = np.maximum(kinds, np.where(is_category, NOTHING, found))
     return kinds
 

@@ -19,16 +19,18 @@ class Request:
     is_like: bool = False
     known_words: dict[str, tuple[str, ...]] = field(default_factory=dict)
     known_units: dict[str, str] = field(default_factory=dict)
+    known_decimal: str = "."
 
     @property
     def required(self) -> list[str]:
         """The names that the header must have."""
-        return [self.target] * (not self.is_like) + (self.features or [])
+        features = self.features or []
+        return features if self.is_like else [self.target, *features]
 
     def named(self, header: Iterable[str]) -> list[str]:
         """Return the required names, after the target if this header has it."""
         has_target = self.is_like and normalised(self.target) in map(normalised, header)
-        return [self.target] * has_target + self.required
+        return [self.target, *self.required] if has_target else self.required
 
     def word_columns(self, header: Iterable[str]) -> list[int]:
         """Return the columns that hold words even if their cells look like numbers."""

@@ -10,7 +10,7 @@ import pandas as pd
 from ..core.inputs import as_whole_number
 from . import body, grid, sheets, text
 from .header import find as find_header
-from .names import Request
+from .names import Request, normalised
 from .table import Table, make_table
 
 
@@ -59,6 +59,8 @@ def read_table(
     lines = {as_whole_number("a line in skip", n, 0 if is_frame else 1) for n in _as_list(skip)}
     if is_frame and (encoding, separator, header, sheet) != (None,) * 4:
         raise ValueError("encoding, separator, header and sheet are for files, not a DataFrame")
+    if not (is_frame or isinstance(path, str | PathLike)):
+        raise ValueError(f"path must be a file's path or a DataFrame; got {type(path).__name__}")
     source = "the DataFrame" if is_frame else Path(path).name
     try:
         if is_frame:
@@ -78,15 +80,18 @@ def read_table(
 def _request(target: Any, features: Any, words: Any, like: Any) -> Request:
     words = [str(name) for name in _as_list(words)]
     if like is None:
-        if target is None:
+        if target is None or isinstance(target, Table):
             raise ValueError("target must name the column to predict, unless you pass like=")
         names = None if features is None else [str(name) for name in _as_list(features)]
+        used = {normalised(name) for name in [target, *(words if names is None else names)]}
+        if unused := [name for name in words if normalised(name) not in used]:
+            raise ValueError(f"words names {unused[0]!r}, so add that to features too")
         return Request(str(target), names, words)
     if not isinstance(like, Table):
         raise ValueError(f"like must be a result of read_table; got {type(like).__name__}")
     if target is not None or features is not None or words:
         raise ValueError("like= already sets the target, features and words, so leave those out")
-    known = dict(like.categories), dict(like.units)
+    known = dict(like.categories), dict(like.units), like.decimal
     return Request(like.target_name, _source_columns(like), [], True, *known)
 
 

@@ -91,9 +91,9 @@ def _matches(values: Array, label_digits: Array, stretch: float) -> list[tuple[i
     against, is_copy = found.disagrees.sum(axis=0), (rows - starts == 1) & _is_copy(values, rows)
     digits = found.independent_digits.sum(axis=0) + label - against
     digits -= np.where(is_copy, -1e-9, np.log10(5 * np.minimum(rows - starts, len(values) - rows)))
-    # Most columns must agree, and not one alone unless the others are constant.
+    # At least half of the columns must agree, and not one alone unless the others are constant.
     clearly, somewhat = ((found.digits >= least).sum(axis=0) + (label > 0) for least in (1, 0.3))
-    is_match = (clearly > against) | (against == 0)
+    is_match = (clearly >= np.maximum(against, 2)) | (against == 0)
     is_match &= somewhat >= np.clip(found.varies.sum(axis=0), 1, 2)
     is_match |= is_copy
     kept = is_match & (digits > -1)

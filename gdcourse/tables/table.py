@@ -28,6 +28,7 @@ class Table(Dataset):
     report: tuple[str, ...] = ()
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
     units: tuple[tuple[str, str], ...] = ()
+    decimal: str = "."
 
     def __repr__(self) -> str:
         return "\n".join([super().__repr__(), *self.report])
@@ -36,21 +37,24 @@ class Table(Dataset):
 def make_table(source: str, body: Body, request: Request, find_totals: bool) -> Table:
     frame = body.frame
     if frame.empty:
-        raise ValueError("there are no rows of numbers")
+        raise ValueError("there are no rows of data")
     candidates = columns.read(frame, request, body.decimal)
     kinds, is_summary = np.zeros(len(frame), np.int8), np.zeros(len(frame), bool)
     if find_totals:
         kinds = labels.classify(frame)
         is_summary = summaries.find(columns.measurements(frame, candidates), kinds)
-    for column in candidates:  # A summary's label may stand in a column of numbers.
-        column.ignore_bad_cells(frame.index, is_summary | (kinds != labels.NOTHING))
-    used, left_out = columns.choose(frame, candidates, body.decimal)
+    is_doubtful = labels.doubtful(kinds, is_summary)
+    for column in (each for each in candidates if len(each.bad_cells)):
+        # A summary's label may stand in a column of numbers.
+        lines = frame.index[is_summary | is_doubtful]
+        column.bad_cells = column.bad_cells.drop(lines, errors="ignore")
+    used, left_out = columns.choose(frame, candidates, request, body.decimal)
     if len(used) < 2 and not request.is_like:
         reasons = f"Left out: {columns.describe_left_out(left_out) or 'none'}"
         raise ValueError(
             f"no column can be a feature. {reasons}. To use words, name their column in features="
         )
-    is_summary |= _incomplete_summaries(frame.index, used, labels.doubtful(kinds, is_summary))
+    is_summary |= _incomplete_summaries(frame.index, used, is_doubtful)
 
     data, merges = _numbers_and_words(frame, used, ~is_summary, request)
     data, incomplete, warnings = _complete_rows(data, request)
@@ -91,6 +95,7 @@ def make_table(source: str, body: Body, request: Request, find_totals: bool) -> 
         report=(*report, *warnings, *merges, *columns.warn_of_identifiers(used)),
         categories=categories,
         units=tuple(units.items()),
+        decimal=body.decimal,
     )
 
 
@@ -111,14 +116,15 @@ def _numbers_and_words(
     nothing = np.full(len(frame), np.nan)
     values = np.array([nothing if column.values is None else column.values for column in used])
     data = pd.DataFrame(values.T, frame.index, [column.name for column in used], copy=False)
-    data, report = data if is_data.all() else data[is_data], []
+    data = data if is_data.all() else data[is_data].copy()
+    report = []
     for column in (each for each in used if each.values is None):
         cells = frame.iloc[is_data, column.position].rename(column.name)
         if request.is_like:
             found, merged = words.read_known(cells, request.known_words[column.name])
         else:
             found, merged = words.read_as_written(cells) if column.as_written else words.read(cells)
-        data = data.assign(**{column.name: found})
+        data[column.name] = found
         report += [f"In {column.name}, read {abridged(merged)}."] if merged else []
     if request.is_like and request.target not in data:
         data.insert(0, request.target, np.nan)

@@ -46,9 +46,8 @@ def grids(raw: bytes, encoding: str | None, separator: str | None) -> Iterator[G
     text = text.removeprefix("\ufeff".encode())
     text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
     source, name = io.BytesIO(text), "ASCII" if raw.isascii() else encoding.upper()
-    top = b"".join(
-        [*source.readlines(50_000), *islice(source, 2)][:TOP_ROWS]
-    )  # few, if they are wide
+    first_lines = [*source.readlines(50_000), *islice(source, 2)]  # few, if they are wide
+    top = b"".join(first_lines[:TOP_ROWS])
     for each in separator or SEPARATORS:
         description = f"{name} text separated by {SEPARATORS.get(each, repr(each))}"
         rows = _top_rows(top, each)
@@ -122,7 +121,7 @@ def _read_body(text: bytes, separator: str, form: BodyFormat) -> tuple[pd.DataFr
     start, skip, width = form.first_line, form.skip, form.width
     text = _single_spaced(text, separator)
     regular, begin, end = _regular_lines(text, separator, start, width, skip)
-    lines, misfits = [], {}
+    lines, rejected = [], {}
     with TemporaryDirectory() as folder:  # pandas reads a file, and only a file, on several cores
         (path := Path(folder, "rows")).write_bytes(memoryview(text)[begin:end])
         with path.open("a", encoding="utf-8", newline="") as file:
@@ -132,14 +131,14 @@ def _read_body(text: bytes, separator: str, form: BodyFormat) -> tuple[pd.DataFr
                     writer.writerow(row)
                     lines.append(line)
                 else:
-                    misfits[line] = row
+                    rejected[line] = row
         # In pieces, a column may come as part numbers and part text. A wide file is quicker whole.
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             options = {"names": range(width), "low_memory": width < 100, **_CSV_OPTIONS}
             options["dtype"] = dict.fromkeys(form.word_columns, str) or None
             frame = pd.read_csv(path, sep=separator, decimal=form.decimal, **options)
     frame.index = pd.Index(np.r_[start : start + regular, lines], int, name="line")
-    return frame if width < 100 else frame.copy(), misfits  # a copy has its columns in one block
+    return frame if width < 100 else frame.copy(), rejected  # a copy has its columns in one block
 
 
 def _lacks_only_text(row: list[str], form: BodyFormat) -> bool:
@@ -158,9 +157,8 @@ def _regular_lines(
     Return their number, and where they begin and end in `text`.
     """
     punctuation = text.translate(None, bytes({*range(256)} - {*f'{separator}"\n'.encode()}))
-    punctuation = re.sub(
-        rb'"[^"\n]*"', b"", punctuation.split(b"\n", start - 1)[-1].replace(b'""', b"")
-    )
+    punctuation = punctuation.split(b"\n", start - 1)[-1]
+    punctuation = re.sub(rb'"[^"\n]*"', b"", punctuation.replace(b'""', b""))
     separators = re.escape(separator.encode() * (width - 1))
     same_width = len(re.findall(rb"\A(?:%b\n)*+" % separators, punctuation)[0]) // width
     regular = min([same_width, *(line - start for line in skip if line >= start)])

@@ -15,7 +15,8 @@ from .names import normalised, tidied
 MAX_WORDS = 1000
 MAX_CELLS = 100_000_000
 BLANK = "(blank)"
-_NO = {"no", "nein", "nee", "nej", "nie", "нет", "-"}  # which do not all sort before their yes
+_NO_OR_YES = dict.fromkeys(["no", "nein", "nee", "nej", "nie", "нет", "-"], -1)  # the sort order
+_NO_OR_YES |= {"yes": 1, "true": 1}
 
 Words = tuple[pd.Categorical, list[str]]  # a column, and a phrase for each merge
 
@@ -27,10 +28,11 @@ def read(column: pd.Series) -> Words:
     similar: dict[str, Counter[str]] = defaultdict(Counter)
     for spelling, count in zip(spellings, np.bincount(codes, minlength=len(spellings))):
         if count and spelling not in missing:
-            similar[_loosely(spelling)][spelling] += count
+            similar[_match_key(spelling)][spelling] += count
     chosen: dict[str, str] = {}
     for group in similar.values():
-        if not _are_one_word(list(group)):
+        is_all_there_is = len(group) > 1 and group.total() == len(column)
+        if is_all_there_is or not _are_one_word(list(group)):
             raise ValueError(
                 f"column {column.name!r} has {abridged(list(group), 5, repr)}. If they are one"
                 f" word, spell it one way. If they differ, pass words=[{column.name!r}]"
@@ -50,11 +52,11 @@ def read_known(column: pd.Series, known: tuple[str, ...]) -> Words:
     codes, spellings = _spellings(column)
     exact, similar = set(known), defaultdict(list)
     for word in known:
-        similar[_loosely(word)].append(word)
+        similar[_match_key(word)].append(word)
     chosen = {"": BLANK} if BLANK in exact else {}
     missing = _missing(column, spellings) - exact
     for code, spelling in enumerate(spellings):
-        matches = [spelling] if spelling in exact else similar[_loosely(spelling)]
+        matches = [spelling] if spelling in exact else similar[_match_key(spelling)]
         if spelling in exact or (len(matches) == 1 and _are_one_word([spelling, *matches])):
             chosen[spelling] = matches[0]
         elif spelling not in missing:
@@ -83,7 +85,7 @@ def _missing(column: pd.Series, spellings: list[str]) -> set[str]:
     return MISSING_WORDS if "+" in spellings else MISSING_WORDS | {"-"}
 
 
-def _loosely(word: str) -> str:
+def _match_key(word: str) -> str:
     """Return what similar spellings share. Short words, such as Aa and AA, are never similar."""
     return word if len(word) < 3 and word.lower() != "no" else normalised(word).rstrip(".")
 
@@ -107,7 +109,7 @@ def categories(data: pd.DataFrame, target: str) -> dict[str, tuple[str, ...]]:
     for name, column in data.select_dtypes("category").items():
         words = sorted(column.unique())
         if name == target and len(words) == 2:
-            words.sort(key=lambda word: (word.lower() not in _NO, word.lower()))
+            words.sort(key=lambda word: (_NO_OR_YES.get(word.lower(), 0), word.lower()))
         listed = abridged([repr(word[:60]) for word in words], 5)
         has = f"from {data.index.name} {data.index[0]} on, column {name!r} has the words {listed}"
         if len(words) > 0.8 * rows and all(re.match(r"\W{0,2}\d", word) for word in words):

@@ -12,7 +12,7 @@ from .doubling import repeated_squares
 from .quadratic import triangular_factor
 
 MAX_DOUBLINGS = 30  # enough for a condition number of about 1e7, with small rounding errors
-# A singular value of X is the standard deviation of the data along one direction. Below these:
+# A singular value of X / sqrt(m) is the standard deviation along one direction. Below these:
 ZERO = 1e-13  # it is only the rounding error of our own arithmetic
 COLLINEAR = 1e-10  # the columns count as collinear, and descent does not move that way
 NEARLY_COLLINEAR = 1e-6

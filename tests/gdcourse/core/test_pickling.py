@@ -21,7 +21,7 @@ def test_a_fit_and_its_table():
 @pytest.mark.parametrize("kind", [gd.LeastSquares, gd.CrossEntropy])
 @pytest.mark.parametrize("model", [gd.models.linear, gd.models.parabola, gd.models.sine])
 def test_a_trace_can_be_carried_on(kind, model):
-    trace = gd.descend(kind(model, [1, 2, 3], [0, 1, 1]), [1, 1], gd.decay(0.01, 5), 20)
+    trace = gd.descend(kind(model, [1, 2, 3], [0, 1, 1]), [1, 1], copy_of(gd.decay(0.01, 5)), 20)
     saved = copy_of(trace)
     assert saved.losses.tolist() == trace.losses.tolist()
     onwards = [gd.descend(each.objective, each.theta, 0.01, 5) for each in (trace, saved)]

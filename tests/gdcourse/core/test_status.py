@@ -159,7 +159,7 @@ def test_momentum_just_inside_its_limit_has_only_stopped():
         gd.descend(objective, plane.start, lambda s: 0.0667, 14, rule=gd.Momentum())
         for objective in (loss, unknown(loss))
     )
-    assert proven.losses[-1] > 100 * proven.losses[0] and "only a swing" in proven.reason
+    assert proven.losses[-1] > 100 * proven.losses[0] and "only an oscillation" in proven.reason
     assert repr(proven).startswith("Stopped after 14 steps, with the loss above its start\n")
     assert unproven.status == "diverged"  # With no proof, the outcome decides.
 
@@ -167,6 +167,11 @@ def test_momentum_just_inside_its_limit_has_only_stopped():
 def test_a_run_thrown_onto_a_plateau_has_not_converged_and_says_that_it_rose():
     trace = gd.descend(lambda t: 1 - np.exp(-(t[0] ** 2)), 0.5, 20, 500, tolerance=1e-6)
     assert repr(trace).startswith("Stopped after 500 steps, with the loss above its start\n")
+
+
+def test_a_thinned_path_still_tells_of_no_minimum():
+    trace = gd.descend(lambda t: -(t[0] ** 2), [1], 0.5, 1000, keep_every=500)
+    assert trace.status == "diverged" and "no minimum" in trace.reason
 
 
 def test_ruined_classifiers_diverge():

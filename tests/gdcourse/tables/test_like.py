@@ -60,7 +60,7 @@ def test_only_a_missing_feature_drops_a_new_row(read, penguins):
 )
 def test_a_file_may_hold_one_feature_and_only_some_of_its_words(read, feature, content, x):
     old = "floor area,size,doors,pool,price\n50,S,2,Yes,1\n60,M,4,,5\n85,L,more,Yes,9"
-    data = read(old, features=feature, words=["doors", "pool"])
+    data = read(old, features=feature, words={"doors", "pool"} & {feature})
     assert read(content, None, like=data).x.tolist() == x
 
 
@@ -71,13 +71,29 @@ def test_a_file_may_hold_one_feature_and_only_some_of_its_words(read, feature, c
         ("area,town\n5,GenT", "has 'GenT'"),
         ("area,price\n5,6", "no column 'town'"),
         ("area,town\nbig,Gent\nsmall,Huy", "line 2, column 'area', has 'big'"),
-        ("area,town\n5 cm,Gent", "'area' is in cm, and in like= it is in m"),
+        ("area,town\n5 cm,Gent", "'area' has the unit cm, and in like= it has the unit m"),
+        ("area,town\n5%,Gent", "has the unit %"),
     ],
 )
 def test_rows_that_the_model_cannot_take_are_refused(read, content, message):
     data = read("area,town,price\n1 m,Gent,2\n4 m,Huy,3", features=["area", "town"])
     with pytest.raises(ValueError, match=message):
         read(content, None, like=data)
+
+
+def test_a_percentage_needs_its_sign_and_a_decimal_comma_is_remembered(read):
+    data = read("share;area;price\n5%;1.250,5;1\n7%;950,5;4")
+    with pytest.raises(ValueError, match="'share' has no unit"):
+        read("share,area\n0.05,900", None, like=data)
+    with pytest.raises(ValueError, match="1.25 with .* 1250 with"):
+        read("share,area\n5%,1.250", None, like=data)
+
+
+def test_a_fit_predicts_a_table_only_if_it_has_the_same_features(penguins):
+    result = gd.fit(penguins)
+    assert result.predict(penguins).tolist() == result.predict(penguins.x).tolist()
+    with pytest.raises(ValueError, match="other features"):
+        result.predict(gd.read_table(PENGUINS, "body_mass_g"))
 
 
 def test_a_column_that_had_one_word_is_still_checked(read):
@@ -94,3 +110,5 @@ def test_bad_arguments_are_named(penguins):
     ]:
         with pytest.raises(ValueError, match=message):
             gd.read_table(PENGUINS, **options)
+    with pytest.raises(ValueError, match="path or a DataFrame; got dict"):
+        gd.read_table({"sex": ["male"]}, like=penguins)

@@ -6,6 +6,7 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -157,6 +158,7 @@ def test_dropped_rows_are_reported_by_their_lines_in_the_file(read, capsys, case
         "Texas,5,37 a,7,9 b,4,8 c,6,7 d,8,7 e,3,6",
         "Up,2020,2 Total\xa0Recall,2020,9 Heat,1995,5",
         " ".join(f"a,{2**k},{k}" for k in range(12)),
+        " ".join(f"a,{2**k},{8 * 2**k}" for k in range(21)),
         "Alien,7.0,95 Heat,7.2,99 Mean\xa0Girls,7.1,97 Jaws,8.1,124 Cars,7.2,117",
         # These add up, but in so few digits that it could be chance.
         "a,1,2 b,2,4 c,3,6 d,4,8 e,10,20",
@@ -208,6 +210,17 @@ def test_a_foreign_label_may_stand_in_a_column_of_numbers(read):
     assert (data.x[:, 0].tolist(), data.dropped) == ([2021, 2022, 2024], (5,))
 
 
+def test_a_total_is_found_beside_as_many_ratios(read):
+    rows = ["121,2403,20,12.5", "342,5117,15,18.1", "215,6450,30,9.4", "678,13970,20.6,13.3"]
+    assert read("\n".join(["units,price,each,margin", *rows])).dropped == (5,)
+
+
+def test_the_rows_of_pandas_describe_are_asked_about(read):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 2)), columns=["area", "price"])
+    with pytest.raises(ValueError, match=r"skip=\[11, 12, 13, 14, 15, 16, 17, 18\]"):
+        read(pd.concat([frame, frame.describe()]).to_csv())
+
+
 def test_subtotals_of_thousands_of_rows_are_found(read):
     groups = np.random.default_rng(0).integers(100, 999, (3, 5000, 2))
     rows = np.concatenate([groups, groups.sum(axis=1, keepdims=True)], axis=1).reshape(-1, 2)
@@ -229,7 +242,7 @@ def test_a_feature_that_looks_like_identifiers_is_pointed_out(read):
 def test_three_decimals_are_believed_where_nothing_speaks_against_them(read):
     assert read("a,price\n1,$3.459\n2,$3.600").y.tolist() == [3.459, 3.6]
     assert read("a,price\n1,€1.459\n2,€1.6").y.tolist() == [1.459, 1.6]
-    assert read("a,price\n1,1.125\n2,3\n3,0").y.tolist() == [1.125, 3, 0]
+    assert read("a,price\n1,1.125\n2,3\n3,1.250").y.tolist() == [1.125, 3, 1.25]
 
 
 def test_commas_in_dollars_group_thousands(read):
@@ -309,6 +322,7 @@ REFUSED = [
     ("area,price\n" + "1,2,\n" * 300 + "4,5,6", "line 302 has a value beyond"),
     ("area,price\nfifty,unknown\n1,2\n3,5", "line 2.*'unknown'.*skip="),
     (CLEAN + "fifty,unknown", "line 5.*'unknown'"),
+    ("name,area,price\nAnn,1,3\nMax,2x,5\nBo,4,7", "line 3.*'2x'"),
     ("area,price\n1,5m\n2,6m", "line 2.*'5m'.*in full"),
     ("area,price\n1,$5 m\n2,$6 m", "line 2.*in full"),
     ("area,price\n1,5-\n2,4\n3,3", "line 2.*'5-'"),
@@ -370,6 +384,7 @@ def test_arguments_settle_what_is_ambiguous(read):
         ({"encoding": "klingon"}, "klingon"),
         ({"features": ["area", "Price"]}, "not the target"),
         ({"features": []}, "feature"),
+        ({"features": "area", "words": "town"}, "'town', so add that to features"),
     ],
 )
 def test_bad_arguments_are_named(read, options, message):

@@ -81,13 +81,28 @@ def test_a_target_of_several_words_is_numbered_and_cannot_be_fitted(read):
             gd.fit(each)
 
 
+def test_rows_of_words_are_not_taken_for_units_or_notes(read):
+    rows = "no,XL\nyes,8\nno,M\nyes,\nyes,M\nno,"
+    data = read("sold,self\n" + rows, "sold", "self", words="self")
+    assert (data.y.tolist(), data.dropped) == ([0, 1, 0, 1, 1, 0], ())
+    assert len(read("sold,self\n,M\n,XL", None, like=data).x) == 2
+
+
 def test_a_word_goes_with_its_dropped_rows(read):
     data = read("kind,price\na,\nb,2\nc,5\nb,1", features="kind")
     assert (data.categories, data.x.tolist()) == ({"kind": ("b", "c")}, [[0], [1], [0]])
 
 
 @pytest.mark.parametrize(
-    ("one", "zero"), [("Yes", "no"), ("True", "False"), ("ja", "nein"), ("spam", "ham"), ("+", "-")]
+    ("one", "zero"),
+    [
+        ("Yes", "no"),
+        ("True", "False"),
+        ("ja", "nein"),
+        ("spam", "ham"),
+        ("yes", "zero"),
+        ("+", "-"),
+    ],
 )
 def test_a_target_of_two_words(read, one, zero):
     data = read(words_beside_numbers([one, zero, one]), "kind")
@@ -103,6 +118,7 @@ def test_a_target_of_two_words(read, one, zero):
         ("abcdefghijkl", "price", "and 7 more. The limit is 6 in 12 rows"),
         (["1", "2", "x", "y", "4"], "price", r"line 4.*'x'.*words=\['kind'\]"),
         (["AABB", "AaBb", "aabb"], "price", r"'AABB', 'AaBb', 'aabb'. If.*words=\['kind'\]"),
+        (["RRYY", "rryy"], "price", "'RRYY', 'rryy'. If they are one word"),
         (["TSM0", "TSm0", "other"], "price", "'TSM0', 'TSm0'. If they are one word"),
         (["AB C", "A BC", "other"], "price", "'AB C', 'A BC'. If they are one word"),
         (["Yes", "", "yes", ""], "price", r"Does a blank mean no.*words=\['kind'\]"),
