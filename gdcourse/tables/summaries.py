@@ -68,15 +68,13 @@ def _best_series(matches: list[tuple[int, int, float]], m: int, follows_a_summar
     ending_before, best = {0: from_top}, Series(0, [])
     for row, start, digits in matches:
         # Another summary or two, of a higher level, may stand before the block.
-        gaps = [gap for gap in range(3) if start - gap in ending_before]
-        earlier = [
-            (ending_before[start - g].digits - g, ending_before[start - g].rows) for g in gaps
-        ]
-        so_far, rows = max([from_anywhere, *earlier])
+        earlier = {gap: ending_before.get(start - gap, from_anywhere) for gap in range(3)}
+        so_far, rows = max(from_anywhere, *((s.digits - gap, s.rows) for gap, s in earlier.items()))
         series = Series(so_far + digits, [*rows, row])
         ending_before[row + 1] = max(series, ending_before.get(row + 1, series))
         bonus = _DIGITS_FOR_ENDING_THE_TABLE * (row == m - 1)
-        best = max(best, series._replace(digits=series.digits + bonus))
+        if digits + bonus > 1 or row - start == 1:  # nothing after it would confirm a weak end
+            best = max(best, series._replace(digits=series.digits + bonus))
     return best
 
 
