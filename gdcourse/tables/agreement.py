@@ -22,7 +22,7 @@ class Agreement(NamedTuple):
 
 
 def could_agree(column: Array, rows: Array, starts: Array) -> Array:
-    """Quickly rule out most blocks by one column: the row's number must agree, and be no repeat.
+    """Quickly rule out most blocks by one column: the row's number must be close, and no repeat.
 
     Here `starts` has a row of starts for each of `rows`.
     """
@@ -32,7 +32,8 @@ def could_agree(column: Array, rows: Array, starts: Array) -> Array:
         counts -= _block_sums(is_missing, rows[:, None], starts).astype(int)
         above = np.where(is_missing, 0, above)
     sums = _block_sums(above, rows[:, None], starts)
-    agrees = np.logical_or(*_is_within_rounding(written, _rounding_units(written), sums, counts))
+    tolerance = _rounding_units(written) * counts  # generous, and quick to test
+    agrees = (abs(sums - written) < tolerance) | (abs(sums - written * counts) < tolerance)
     agreeing = np.flatnonzero(agrees.any(axis=1))
     agrees[agreeing[_distances_to_repeats(column[None], rows[agreeing])[0] < np.inf]] = False
     return agrees

@@ -132,7 +132,7 @@ def _is_note(row: Any) -> bool:
 
 def _check_width(frame: pd.DataFrame, names: int, first_rows: Rows) -> None:
     """Raise if the rows have more or fewer cells than names, since a column could have shifted."""
-    if len(beyond := frame.iloc[:, names:].dropna(how="all")):
+    if frame.shape[1] > names and len(beyond := frame.iloc[:, names:].dropna(how="all")):
         raise ValueError(f"line {beyond.index[0]} has a value beyond the last name. Correct it")
     longest = max(map(len, first_rows.values()))
     if any(frame.columns[longest:]) and frame.iloc[:, longest:].isna().all(axis=None):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import filterfalse
 from numbers import Real
 from typing import Any
 
@@ -26,7 +27,7 @@ _TO_ASCII = str.maketrans("０１２３４５６７８９．，－−–’\xa0\
 # Only these units count, because 12A, 3rd, 1 Jan and 5m are not 12, 3, 1 and 5.
 CURRENCY = r"[A-Z]{0,2}\$|[€£¥￥₹₺₽₩₪₫₴₱฿元円]|EUR|USD|GBP|CHF|zł|Kč|Ft|kr\.?|руб\.?"
 UNIT = rf"{CURRENCY}|%|°[CF]?|[mk]?g|lbs?|[mck]m|(?<=\ )m|[ck]?m[23²³]|ml|min|kWh?"
-_SIMPLE = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")  # most cells, told without the long pattern
+_SIMPLE = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?", re.ASCII)  # most cells, and quick to match
 _WHOLE = {
     ".": r"\d* | [1-9]\d{0,2} (?:,\d\d)* (?:[,'\ ]\d{3})+",  # India writes 12,50,000
     ",": r"\d* | [1-9]\d{0,2} (?:[.'\ ]\d{3})+",
@@ -59,6 +60,8 @@ def parse_number(cell: float | str, decimal: str) -> tuple[float, str] | None:
     """Return a cell's value and unit under this decimal mark, or None if it is no number."""
     if not isinstance(cell, str):
         return float(cell), ""
+    if _SIMPLE.fullmatch(cell) and cell[-4:-3] != ".":  # so its point cannot group thousands
+        return (float(cell), "") if decimal == "." or "." not in cell else None
     found = _NUMBER[decimal].fullmatch(
         (cell if cell.isascii() else cell.translate(_TO_ASCII)).strip()
     )
@@ -89,8 +92,11 @@ def is_text(column: pd.Series) -> bool:
     """Say whether most filled cells are words, by a few hundred from all along the column."""
     sample = column.iloc[:: len(column) // 500 + 1].dropna()
     sample = column.dropna() if len(sample) < 100 else sample
-    present = [cell for cell in map(number_or_text, sample.tolist()) if not is_missing(cell)]
-    return column.dtype == "category" or 2 * sum(map(is_word, present)) > len(present)
+    cells = list(map(str, sample.tolist()))
+    others = Counter(filterfalse(_SIMPLE.fullmatch, cells))
+    present = len(cells) - sum(count for cell, count in others.items() if is_missing(cell))
+    words = sum(count for cell, count in others.items() if is_word(cell))
+    return column.dtype == "category" or 2 * words > present
 
 
 def distinct(column: pd.Series) -> tuple[Array, list[Any]]:

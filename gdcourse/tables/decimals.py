@@ -15,6 +15,7 @@ from .cells import CURRENCY, is_text, parse_number
 _USUAL: dict[str | None, str] = {",": ".", ";": ","}  # by separator
 _POINT_CURRENCY = r"^[-( ]*(US)?[$£¥￥₹]"  # these are written with a decimal point
 _DOLLARS = re.compile(rf"{_POINT_CURRENCY}[-( ]*\d+,\d{{3}}\b")  # $516,300 is no fraction
+_WHOLE = re.compile(r"\D*[1-9]\d*\D*")
 _GROUPED = re.compile(rf"\d[.,]\d+[.,]\d|{_DOLLARS.pattern}")
 
 
@@ -32,8 +33,9 @@ def gather(rows: pd.DataFrame) -> list[Evidence]:
     """Return the evidence among those numbers that are still text."""
     evidence = []
     for name, column in rows.select_dtypes(exclude="number").items():
-        cells = {} if is_text(column) else {n: c for n, c in column.items() if isinstance(c, str)}
-        has_whole = any(re.fullmatch(r"\D*[1-9]\d*\D*", cell) for cell in cells.values())
+        cells = {} if is_text(column) else column.to_dict()
+        cells = {line: cell for line, cell in cells.items() if isinstance(cell, str)}
+        has_whole = any(map(_WHOLE.fullmatch, cells.values()))
         for line, cell in (each for each in cells.items() if not each[1].isdigit()):
             if (point := parse_number(cell, ".")) != (comma := parse_number(cell, ",")):
                 mark = "," if not point else "." if not comma or _DOLLARS.match(cell) else None

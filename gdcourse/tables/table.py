@@ -85,8 +85,10 @@ def make_table(source: str, body: Body, request: Request, find_totals: bool) -> 
         print(f"read_table kept {share}, and dropped {_lines(frame, dropped)}.", *warnings)
     if merges:
         print(*merges)
+    values = x.to_numpy(float)
+    values.flags.writeable = True  # pandas guards what it shares, but this is already a copy
     return Table(
-        np.array(x, float),
+        values,
         words.class_numbers(data[target], categories.get(target)),
         tuple(x.columns.tolist()),
         target,
