@@ -53,13 +53,14 @@ def measure(values: Array, rows: Array, starts: Array) -> Agreement:
     for_mean = is_mean * std / np.fmax(place, 2 * abs(written - sums / counts))
     # A number that also stands five rows away could have come about once in five tries.
     odds = np.minimum(np.fmax(for_sum, for_mean), _distances_to_repeats(values.T, rows))
-    a, b, c = (values[(rows + offset) % len(values)].T for offset in (-1, -2, 1))
-    is_geometric = abs(written * b / a**2 - 1) < 0.001  # as 8 after 2 and 4, which is no surprise
+    # The next term of a geometric series, such as 8 after 1, 2 and 4, is no surprise at all.
+    a, b, c, below = (values[(rows + offset) % len(values)].T for offset in (-1, -2, -3, 1))
+    is_geometric = _are_alike(np.array([written / a, a / b, b / c])).all(axis=(0, 1))
     digits = np.log10(np.fmax(odds, 1)) * ~is_geometric
 
     # Proportional columns agree together, and so do the means of columns that lie on one line.
     is_tied = _are_alike(np.where(is_sum | is_mean, written / a, np.nan))
-    is_tied |= _are_alike(np.where(is_mean, (a - b) / (c - b), np.nan))
+    is_tied |= _are_alike(np.where(is_mean, (a - b) / (below - b), np.nan))
     rank = digits.argsort(axis=0).argsort(axis=0)
     follows_from_another = (is_tied & (rank[:, None] > rank)).any(axis=1)
     is_given = (written == written) & (counts > 0)
@@ -75,7 +76,7 @@ def _is_within_rounding(written: Array, unit: Array, sums: Array, counts: Array)
 
 
 def _are_alike(ratios: Array) -> Array:
-    """Compare each column's ratio with each other column's."""
+    """Compare each of the ratios along the first axis with each other one."""
     return abs(ratios[:, None] / ratios - 1) < 0.002
 
 

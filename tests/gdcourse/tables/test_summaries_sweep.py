@@ -114,5 +114,9 @@ def test_with_few_digits_no_data_are_dropped_in_their_place(read, layout):
     assert not outcomes["data dropped"]
 
 
+def test_a_sum_that_happens_to_continue_two_rows_ratio_is_found(read):
+    assert outcome(read, *with_summaries(345, "before", 6)) == "right"
+
+
 def test_rows_that_add_up_by_chance_or_by_nature_are_kept(read):
     assert Counter(outcome(read, honest(seed), set()) for seed in range(280)) == {"right": 280}
