@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 
 import pytest
 
@@ -18,6 +19,19 @@ def ctrl_c():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
+def forget_declarations():
+    """Undo what a test's exercise files add to the registry and to the imported modules."""
+    from gdcourse.exercises import registry  # NumPy must not load before its threads are set
+
+    before = dict(registry)
+    yield
+    registry.clear()
+    registry.update(before)
+    for name in ("handout", "my_exercises", "rich"):
+        sys.modules.pop(name, None)
 
 
 @pytest.fixture(scope="session")

@@ -122,12 +122,14 @@ def _read_body(text: bytes, separator: str, form: BodyFormat) -> tuple[pd.DataFr
     text = _single_spaced(text, separator)
     regular, begin, end = _regular_lines(text, separator, start, width, skip)
     lines, rejected = [], {}
+    has_comments = _can_have_comments(text, begin)
     with TemporaryDirectory() as folder:  # pandas reads a file, and only a file, on several cores
         (path := Path(folder, "rows")).write_bytes(memoryview(text)[begin:end])
         with path.open("a", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
             for line, row in _records(text[end:], separator, start + regular, strict=True):
-                if line not in skip and (len(row) == width or _lacks_only_text(row, form)):
+                is_skipped = line in skip or (has_comments and row[0].startswith("# "))
+                if not is_skipped and (len(row) == width or _lacks_only_text(row, form)):
                     writer.writerow(row)
                     lines.append(line)
                 else:
@@ -139,6 +141,11 @@ def _read_body(text: bytes, separator: str, form: BodyFormat) -> tuple[pd.DataFr
             frame = pd.read_csv(path, sep=separator, decimal=form.decimal, **options)
     frame.index = pd.Index(np.r_[start : start + regular, lines], int, name="line")
     return frame if width < 100 else frame.copy(), rejected  # a copy has its columns in one block
+
+
+def _can_have_comments(text: bytes, begin: int) -> bool:
+    """Say whether "# " starts a comment. If it starts the first row too, it may start a label."""
+    return text.find(b"#", begin) > begin
 
 
 def _lacks_only_text(row: list[str], form: BodyFormat) -> bool:
@@ -165,6 +172,8 @@ def _regular_lines(
     begin, end = sum(map(len, islice(io.BytesIO(text), start - 1))), text.rfind(b"\n") + 1
     if blank := re.compile(rb'\n[ \t"%b]*+\n' % separators[:2]).search(text, begin):
         regular = min(regular, text.count(b"\n", begin, blank.end()) - 1)
+    if _can_have_comments(text, begin) and (comment := text.find(b"\n# ", begin)) >= 0:
+        regular = min(regular, text.count(b"\n", begin, comment + 1))
     for _ in range(punctuation.count(b"\n") - regular):
         end = text.rfind(b"\n", 0, end - 1) + 1
     return regular, begin, end

@@ -24,13 +24,7 @@ HINTS = ("A nudge.", "The method.")
 ROWS = 235
 
 
-@pytest.fixture(autouse=True)
-def _forget_declarations():
-    before = dict(registry)
-    yield
-    registry.clear()
-    registry.update(before)
-    sys.modules.pop("my_exercises", None)
+pytestmark = pytest.mark.usefixtures("forget_declarations")
 
 
 def gradient(X, y, theta):

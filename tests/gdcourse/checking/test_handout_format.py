@@ -1,7 +1,6 @@
 """Handouts that students already have keep working, and one of a newer format says to upgrade."""
 
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +14,7 @@ from gdcourse.exercises import HANDOUT_FORMAT, Outcome, load, registry, withheld
 UNVERSIONED = Path(__file__).with_name("unversioned_handout.txt").read_text(encoding="utf-8")
 
 
-@pytest.fixture(autouse=True)
-def _forget_declarations():
-    before = dict(registry)
-    yield
-    registry.clear()
-    registry.update(before)
-    sys.modules.pop("handout", None)
+pytestmark = pytest.mark.usefixtures("forget_declarations")
 
 
 @pytest.fixture

@@ -90,6 +90,7 @@ SAME = {
     "a printed frame": "   area  price\n0   1.5   3.00\n1  20.0  -5.25\n2  1200   7.00\n",
     "rows that lack a comment": "area,price,comment\n1.5,3,nice\n20,-5.25\n1200,7",
     "identifiers in Chinese": "用户ID,工号,area,price\n9,3,1.5,3\n4,1,20,-5.25\n6,2,1200,7",
+    "ranks": "rank,area,price\n# 1,1.5,3\n# 2,20,-5.25\n# 3,1200,7",
     "tickets": "ticket,area,price\nA/5 21171,1.5,3\n113803,20,-5.25\nPC 17599,1200,7",
     "mostly blank column": "pool,area,price\n,1.5,3\n12,20,-5.25\n,1200,7",
     "counters": "Serial No.,rownames,area,price\n1,1,1.5,3\n2,4,20,-5.25\n3,5,1200,7",
@@ -116,6 +117,8 @@ DROPPED = {
     "after a long cell": ('a,area,price\n"x\n\ny",1.5,3\nx,,1\nx,20,-5.25\nx,1200,7', (5,)),
     "units": (CLEAN.replace("price\n", "price\nm²,EUR\n"), (2,)),
     "comment": (CLEAN.replace("20,", "# checked\n20,", 1), (3,)),
+    "comment with a comma": (CLEAN.replace("20,", "# checked, ok\n20,", 1), (3,)),
+    "commented row": ("a,area,price\nb,1.5,3\n# c,4,4\nd,20,-5.25\ne,1200,7\n", (3,)),
     "foot": (CLEAN + "Total,4.75\nMean:,1.6\n\nSource: a, b, c\nEnd\n", (5, 6, 8, 9)),
     "total on top": ("a,area,price\nTotal,1221.5,4.75\nb,1.5,3\nc,20,-5.25\nd,1200,7", (2,)),
     "subtotals": (

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import sys
 from types import ModuleType
 
 import numpy as np
@@ -62,14 +61,7 @@ def top_speed():
 """
 
 
-@pytest.fixture(autouse=True)
-def _forget_declarations():
-    before = dict(registry)
-    yield
-    registry.clear()
-    registry.update(before)
-    for name in ("my_exercises", "rich"):
-        sys.modules.pop(name, None)
+pytestmark = pytest.mark.usefixtures("forget_declarations")
 
 
 def assign(folder, *options):
